@@ -1,0 +1,120 @@
+package dev.marquetry.internal.memory;
+
+import dev.marquetry.internal.failure.Failure;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All the memory that a job may use. Lent and idle arrays together never pass the limit. A request that does not fit
+ * first has held data spilled, and fails only when nothing is left to spill; it never waits for another task, so tasks
+ * cannot deadlock on memory. Thread-safe.
+ */
+public final class Budget {
+    /** Idle arrays are kept, and held data is spilled instead, while they take less than this part of the limit. */
+    private static final int IDLE_PART = 8;
+
+    private final long limit;
+    private final LongUnaryOperator optionForBudget;
+    private final ArrayPool idle = new ArrayPool();
+    private volatile BooleanSupplier spiller = () -> false;
+    private long lent;
+    private long peak;
+
+    /** A budget whose limit is what the user asked for. */
+    public Budget(long limit) {
+        this(limit, LongUnaryOperator.identity());
+    }
+
+    /** A budget that names, when it runs out, the memory option that {@code optionForBudget} gives for its need. */
+    public Budget(long limit, LongUnaryOperator optionForBudget) {
+        this.limit = limit;
+        this.optionForBudget = optionForBudget;
+    }
+
+    public long limit() {
+        return limit;
+    }
+
+    /** The most bytes that were ever lent at once. */
+    public synchronized long peak() {
+        return peak;
+    }
+
+    public Arena open() {
+        return new Arena(this);
+    }
+
+    /** Sets what to call for room: it returns arrays to this budget, and answers false when it has none left. */
+    public void spillWith(BooleanSupplier newSpiller) {
+        spiller = newSpiller;
+    }
+
+    Object take(ArrayType type, long length) {
+        if (length < 0 || length > Arena.MAX_LENGTH + Arena.PADDING) {
+            throw Failure.memory(
+                    "one row or page holds more than 2 GiB of a column, which is the limit; split its values");
+        }
+        int classLength = ArrayPool.classLength(length);
+        long bytes = (long) classLength * type.elementBytes;
+        boolean canSpill = bytes <= limit;
+        while (true) {
+            boolean granted;
+            synchronized (this) {
+                Object array = reuse(type, classLength);
+                if (array != null) {
+                    return array;
+                }
+                granted = grant(bytes, canSpill);
+            }
+            if (granted) {
+                return type.allocate(classLength);
+            }
+            canSpill = spiller.getAsBoolean();
+        }
+    }
+
+    synchronized void give(Object array) {
+        lent -= ArrayType.sizeOf(array);
+        idle.add(array);
+    }
+
+    private @Nullable Object reuse(ArrayType type, int classLength) {
+        Object array = idle.poll(type, classLength);
+        if (array != null) {
+            lend(ArrayType.sizeOf(array));
+        }
+        return array;
+    }
+
+    private boolean grant(long bytes, boolean canSpill) {
+        long excess = lent + idle.bytes() + bytes - limit;
+        if (excess > 0) {
+            if (canSpill && idle.bytes() - excess < limit / IDLE_PART) {
+                return false;
+            }
+            if (excess > idle.bytes()) {
+                throw shortage(bytes);
+            }
+            idle.discard(excess);
+        }
+        lend(bytes);
+        return true;
+    }
+
+    private void lend(long bytes) {
+        lent += bytes;
+        peak = Math.max(peak, lent);
+    }
+
+    /** A value stands in at most four buffers at once: as read, decoded, encoded and compressed. */
+    private Failure shortage(long bytes) {
+        long needed = optionForBudget.applyAsLong(Math.max(5 * bytes, 2 * (lent + bytes)));
+        return Failure.memory("a value or page of about " + megabytes(bytes)
+                + " does not fit in memory; run with --memory " + megabytes(needed) + " or more");
+    }
+
+    private static String megabytes(long bytes) {
+        return (bytes + (1 << 20) - 1) / (1 << 20) + "MB";
+    }
+}
