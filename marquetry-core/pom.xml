@@ -12,6 +12,11 @@
   <name>Marquetry core</name>
   <description>The Parquet format, the engine and the public API.</description>
 
+  <properties>
+    <!-- Named in the footer of every written file; a release passes its commit. -->
+    <marquetry.build>source</marquetry.build>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.xerial.snappy</groupId>
@@ -68,4 +73,13 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+      </resource>
+    </resources>
+  </build>
 </project>

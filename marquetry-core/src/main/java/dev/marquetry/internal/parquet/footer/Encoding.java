@@ -1,7 +1,6 @@
 package dev.marquetry.internal.parquet.footer;
 
 import dev.marquetry.internal.failure.Failure;
-import org.jspecify.annotations.Nullable;
 
 /** How the values or levels of a page are laid out. */
 public enum Encoding {
@@ -25,20 +24,12 @@ public enum Encoding {
     }
 
     public static Encoding of(int id) {
-        Encoding encoding = find(id);
-        if (encoding == null) {
-            throw Failure.unsupported("encoding " + id + " is unknown; write the file with another encoding");
-        }
-        return encoding;
-    }
-
-    static @Nullable Encoding find(int id) {
         for (Encoding encoding : ALL) {
             if (encoding.id == id) {
                 return encoding;
             }
         }
-        return null;
+        throw Failure.unsupported("encoding " + id + " is unknown; write the file with another encoding");
     }
 
     /** The number that stands for this encoding in a file. */

@@ -1,0 +1,32 @@
+package dev.marquetry.internal.parquet.footer;
+
+import dev.marquetry.internal.parquet.thrift.Tags;
+import dev.marquetry.internal.parquet.thrift.ThriftReader;
+import dev.marquetry.internal.parquet.thrift.ThriftWriter;
+
+/** One key of the order that a row group declares. {@code column} counts leaves; {@code nullsFirst} is absolute. */
+public record SortingColumn(int column, boolean descending, boolean nullsFirst) {
+    /** The column is -1 if it is missing. */
+    static SortingColumn read(ThriftReader in) {
+        int column = -1;
+        boolean descending = false;
+        boolean nullsFirst = false;
+        for (int tag = in.firstField(); tag != Tags.STOP; tag = in.nextField(tag)) {
+            switch (tag) {
+                case Tags.SortingColumn.COLUMN -> column = in.readInt();
+                case Tags.SortingColumn.DESCENDING -> descending = in.readBoolean();
+                case Tags.SortingColumn.NULLS_FIRST -> nullsFirst = in.readBoolean();
+                default -> in.skip(tag);
+            }
+        }
+        return new SortingColumn(column, descending, nullsFirst);
+    }
+
+    void write(ThriftWriter out) {
+        out.beginStructElement();
+        out.writeNumber(Tags.SortingColumn.COLUMN, column);
+        out.writeBoolean(Tags.SortingColumn.DESCENDING, descending);
+        out.writeBoolean(Tags.SortingColumn.NULLS_FIRST, nullsFirst);
+        out.endStruct();
+    }
+}

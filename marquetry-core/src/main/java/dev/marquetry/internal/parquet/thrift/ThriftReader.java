@@ -1,0 +1,280 @@
+package dev.marquetry.internal.parquet.thrift;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.ByteSource;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * A cursor over untrusted Thrift compact bytes. Any input gives a value or a corruption failure; no byte outside the
+ * given range is read, and skipping allocates nothing. A structure is read as
+ *
+ * <pre>{@code
+ * for (int tag = in.firstField(); tag != Tags.STOP; tag = in.nextField(tag)) {
+ *     switch (tag) {
+ *         case Tags.RowGroup.NUM_ROWS -> rows = in.readLong();
+ *         default -> in.skip(tag);
+ *     }
+ * }
+ * }</pre>
+ */
+public final class ThriftReader {
+    /** Parquet's own structures nest eight deep. */
+    private static final int MAX_DEPTH = 32;
+
+    /** A list header holds a size below this; a larger one follows it as a varint. */
+    static final int LONG_LIST = 15;
+
+    private final byte[] bytes;
+    private final int end;
+    private int position;
+    private boolean fieldIsTrue;
+    private boolean exhausted;
+
+    public ThriftReader(byte[] bytes, int offset, int length) {
+        this.bytes = bytes;
+        this.position = offset;
+        this.end = offset + length;
+    }
+
+    /** Reads what remains of the source, without moving it. */
+    public ThriftReader(ByteSource source) {
+        this(source.array(), source.position(), source.remaining());
+    }
+
+    public int position() {
+        return position;
+    }
+
+    public int remaining() {
+        return end - position;
+    }
+
+    /** Whether a read failed only for want of more bytes. */
+    public boolean exhausted() {
+        return exhausted;
+    }
+
+    /** The bytes from {@code start} up to the cursor, not copied. */
+    public ByteBuffer bytesSince(int start) {
+        return ByteBuffer.wrap(bytes, start, position - start);
+    }
+
+    public byte[] copySince(int start) {
+        return Arrays.copyOfRange(bytes, start, position);
+    }
+
+    public int firstField() {
+        return nextField(Tags.STOP);
+    }
+
+    /** Reads the header of the field after {@code previousTag}, and returns its tag. */
+    public int nextField(int previousTag) {
+        int header = readByte();
+        int type = header & 0xF;
+        if (type == Tags.STOP) {
+            return Tags.STOP;
+        }
+        int delta = header >> 4 & 0xF;
+        int id = (short) (delta == 0 ? readInt() : (previousTag >> 4) + delta);
+        fieldIsTrue = type == Tags.BOOL;
+        return id * Tags.ID + (type == Tags.FALSE ? Tags.BOOL : type);
+    }
+
+    /** Skips the value of a union, and returns the tag of its member, or {@link Tags#STOP} if it has none. */
+    public int readUnionTag() {
+        int member = firstField();
+        for (int tag = member; tag != Tags.STOP; tag = nextField(tag)) {
+            skip(tag);
+        }
+        return member;
+    }
+
+    /** The value of the boolean field whose header was just read. */
+    public boolean readBoolean() {
+        return fieldIsTrue;
+    }
+
+    public boolean readBooleanElement() {
+        return readByte() == Tags.BOOL;
+    }
+
+    public byte readByte() {
+        if (position >= end) {
+            throw endsEarly();
+        }
+        return bytes[position++];
+    }
+
+    public int readInt() {
+        long value = readLong();
+        if (value != (int) value) {
+            throw malformed("a 32-bit number holds " + value);
+        }
+        return (int) value;
+    }
+
+    public long readLong() {
+        long zigzag = readVarint();
+        return (zigzag >>> 1) ^ -(zigzag & 1);
+    }
+
+    public byte[] readBinary() {
+        int length = readSize();
+        position += length;
+        return copySince(position - length);
+    }
+
+    /** Reads the header of a list and returns its size, which is no more than the bytes that remain. */
+    public int readListSize() {
+        return listSize(readByte());
+    }
+
+    /** Reads the size of a list whose valid elements each take at least {@code elementBytes}. */
+    public int readListSize(int elementBytes) {
+        int size = readListSize();
+        if ((long) size * elementBytes > remaining()) {
+            throw endsEarly();
+        }
+        return size;
+    }
+
+    /** Skips the value of the field with this tag, or one list element of this type unless it is a boolean. */
+    public void skip(int tag) {
+        int type = tag & 0xF;
+        if (type != Tags.BOOL) {
+            position = skipValue(type, position, 0);
+        }
+    }
+
+    /**
+     * Most of a wide footer passes through here, so the position stays in a register and the commonest types need no
+     * call. Like the methods below, it returns the position after the value, which is never past the end.
+     */
+    private int skipStruct(int start, int depth) {
+        byte[] array = bytes;
+        int at = start;
+        while (at < end) {
+            int header = array[at++];
+            int type = header & 0xF;
+            if ((header & 0xF0) == 0 || type == Tags.STOP) {
+                if (type == Tags.STOP) {
+                    return at;
+                }
+                at = skipVarint(at);
+            }
+            if (type == Tags.I64 || type == Tags.I32) {
+                at = skipVarint(at);
+            } else if (type == Tags.BINARY) {
+                at = skipBinary(at);
+            } else if (type > Tags.FALSE) {
+                at = skipValue(type, at, depth);
+            }
+        }
+        throw endsEarly();
+    }
+
+    private int skipValue(int type, int at, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw malformed("structures nest more than " + MAX_DEPTH + " deep");
+        }
+        return switch (type) {
+            case Tags.STRUCT -> skipStruct(at, depth + 1);
+            case Tags.LIST, Tags.SET -> skipList(at, depth + 1);
+            case Tags.I16, Tags.I32, Tags.I64 -> skipVarint(at);
+            case Tags.BINARY -> skipBinary(at);
+            case Tags.BOOL, Tags.FALSE, Tags.I8 -> skipBytes(at, 1);
+            case Tags.DOUBLE -> skipBytes(at, 8);
+            case Tags.UUID -> skipBytes(at, 16);
+            case Tags.MAP -> skipMap(at, depth + 1);
+            default -> throw malformed("type " + type + " does not exist");
+        };
+    }
+
+    private int skipList(int start, int depth) {
+        position = start;
+        int header = readByte();
+        int type = header & 0xF;
+        int size = listSize(header);
+        int at = position;
+        for (; size > 0; size--) {
+            at = type == Tags.I32 || type == Tags.I64 ? skipVarint(at) : skipValue(type, at, depth);
+        }
+        return at;
+    }
+
+    private int skipMap(int start, int depth) {
+        position = start;
+        int size = readSize();
+        int types = size == 0 ? 0 : readByte();
+        int at = position;
+        for (; size > 0; size--) {
+            at = skipValue(types & 0xF, skipValue(types >> 4 & 0xF, at, depth), depth);
+        }
+        return at;
+    }
+
+    private int skipVarint(int start) {
+        int at = start;
+        do {
+            if (at >= end) {
+                throw endsEarly();
+            }
+        } while (bytes[at++] < 0);
+        return at;
+    }
+
+    private int skipBinary(int at) {
+        if (at < end && bytes[at] >= 0) {
+            return skipBytes(at + 1, bytes[at]);
+        }
+        position = at;
+        int length = readSize();
+        return position + length;
+    }
+
+    private int skipBytes(int at, int length) {
+        if (length > end - at) {
+            throw endsEarly();
+        }
+        return at + length;
+    }
+
+    private int listSize(int header) {
+        int size = header >> 4 & 0xF;
+        return size == LONG_LIST ? readSize() : size;
+    }
+
+    /** Reads a count of bytes or elements, each of which takes at least one of the bytes that remain. */
+    private int readSize() {
+        long size = readVarint();
+        if (size < 0 || size > Integer.MAX_VALUE) {
+            throw malformed("a length is negative");
+        }
+        if (size > remaining()) {
+            throw endsEarly();
+        }
+        return (int) size;
+    }
+
+    private long readVarint() {
+        long value = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+            byte next = readByte();
+            value |= (next & 0x7FL) << shift;
+            if (next >= 0) {
+                return value;
+            }
+        }
+        throw malformed("a number is longer than 10 bytes");
+    }
+
+    private Failure endsEarly() {
+        exhausted = true;
+        return malformed("it ends inside a value");
+    }
+
+    private static Failure malformed(String problem) {
+        return Failure.corrupt("the metadata is damaged: " + problem);
+    }
+}
