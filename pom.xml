@@ -19,6 +19,7 @@
 
   <modules>
     <module>marquetry-core</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,78 @@
+package dev.marquetry.bench;
+
+import dev.marquetry.bench.Outcome.Failed;
+import dev.marquetry.bench.Outcome.Measured;
+import dev.marquetry.bench.Outcome.Skipped;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+
+/** The outcomes of one workload so far, and the rules that Marquetry's figures must meet to count. */
+final class Standings {
+    private static final double SIZE_FACTOR = 1.05;
+    private static final long SIZE_ALLOWANCE_BYTES = 10_000_000;
+
+    private final Workload workload;
+    private final Map<Contender, Outcome> outcomes = new EnumMap<>(Contender.class);
+
+    Standings(Workload workload) {
+        this.workload = workload;
+    }
+
+    Workload workload() {
+        return workload;
+    }
+
+    Map<Contender, Outcome> outcomes() {
+        return Collections.unmodifiableMap(outcomes);
+    }
+
+    /** Adds a round. A failure voids the contender's other rounds. */
+    void add(Contender contender, Outcome round) {
+        if (isOut(contender)) {
+            return;
+        }
+        outcomes.merge(
+                contender,
+                round,
+                (earlier, latest) -> earlier instanceof Measured first && latest instanceof Measured next
+                        ? first.and(next)
+                        : latest);
+    }
+
+    boolean isOut(Contender contender) {
+        Outcome outcome = outcomes.get(contender);
+        return outcome instanceof Failed || outcome instanceof Skipped;
+    }
+
+    /** Fails Marquetry if it bought its time with a larger output than the peers', or with memory it was denied. */
+    void applyRules() {
+        if (!(outcomes.get(Contender.MARQUETRY) instanceof Measured ours)) {
+            return;
+        }
+        peers().mapToLong(Measured::outputBytes).min().ifPresent(smallest -> {
+            if (ours.outputBytes() > SIZE_FACTOR * smallest + SIZE_ALLOWANCE_BYTES) {
+                fail("output too large: " + ours.outputBytes() + " bytes, against a peer's " + smallest);
+            }
+        });
+        if (workload.limited().contains(Contender.MARQUETRY) && ours.peakBytes() > Workload.MEMORY_LIMIT_BYTES) {
+            fail("peak of " + ours.peakBytes() + " bytes is over the limit of " + Workload.MEMORY_LIMIT);
+        }
+    }
+
+    OptionalDouble fastestPeerSeconds() {
+        return peers().mapToDouble(Measured::seconds).min();
+    }
+
+    private void fail(String reason) {
+        add(Contender.MARQUETRY, new Failed(reason));
+    }
+
+    private Stream<Measured> peers() {
+        return outcomes.entrySet().stream()
+                .filter(entry -> entry.getKey().isPeer() && entry.getValue() instanceof Measured)
+                .map(entry -> (Measured) entry.getValue());
+    }
+}

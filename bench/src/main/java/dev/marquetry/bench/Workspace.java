@@ -1,0 +1,43 @@
+package dev.marquetry.bench;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Where a run finds its programs and keeps its files.
+ *
+ * @param data holds the inputs, which outlive the run
+ * @param scratch holds everything else, on the same disk
+ */
+record Workspace(Path checkout, String python, Path data, Path scratch) {
+    /** Makes a private scratch folder, which goes when the JVM ends, by an interrupt too. */
+    static Workspace open(Path checkout, String python, Path data) throws IOException {
+        Path folder = Files.createDirectories(data).toAbsolutePath();
+        Workspace workspace = new Workspace(checkout, python, folder, Files.createTempDirectory(folder, "scratch-"));
+        Runtime.getRuntime().addShutdownHook(new Thread(workspace::abandon));
+        return workspace;
+    }
+
+    String launcher() {
+        return checkout.resolve("marquetry").toString();
+    }
+
+    /** Empties the scratch folder. */
+    void clear() throws IOException {
+        FileTrees.delete(scratch);
+        Files.createDirectory(scratch);
+    }
+
+    private void abandon() {
+        for (ProcessHandle child : ProcessHandle.current().descendants().toList()) {
+            child.destroyForcibly();
+        }
+        try {
+            FileTrees.delete(scratch);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
