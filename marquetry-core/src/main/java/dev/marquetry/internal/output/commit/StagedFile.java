@@ -1,0 +1,168 @@
+package dev.marquetry.internal.output.commit;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.layout.HiveNames;
+import dev.marquetry.internal.layout.TableFormats;
+import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.NewFile;
+import dev.marquetry.internal.storage.OutputFile;
+import dev.marquetry.internal.storage.Storage;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An output that is one file. It is written in the staging area and goes live in one step, so at every moment the
+ * target is the old file or the new one, whole. Closing without a commit leaves nothing behind.
+ */
+public final class StagedFile implements AutoCloseable {
+    private final Storage storage;
+    private final String target;
+    private final @Nullable FileEntry old;
+    private final List<FileEntry> inputs;
+    private final StagingArea area;
+    private final String staged;
+    private final NewFile file;
+    private @Nullable FileEntry sealed;
+
+    private StagedFile(
+            Storage storage, String target, @Nullable FileEntry old, List<FileEntry> inputs, StagingArea area) {
+        this.storage = storage;
+        this.target = target;
+        this.old = old;
+        this.inputs = inputs;
+        this.area = area;
+        this.staged = Locations.child(area.files(), "output");
+        this.file = storage.create(staged, target);
+    }
+
+    /**
+     * Refuses what could not be committed, locks the output and starts the file. A link is written through.
+     *
+     * @param inputs the files that the job reads, and any folders that were given as input
+     */
+    public static StagedFile begin(Storage storage, String target, ExistingOutput existing, List<FileEntry> inputs) {
+        String resolved = storage.resolve(target);
+        FileEntry old = storage.stat(resolved);
+        refuseMode(target, old, existing);
+        refuseInsideInput(storage, resolved, old, inputs);
+        String folder = Locations.folderOf(resolved);
+        TableFormats.refuseAround(storage, folder);
+
+        String root = HiveNames.isPartition(Locations.name(folder)) ? HiveNames.root(folder) : resolved;
+        StagingArea area = StagingArea.open(storage, root, folder);
+        StagedFile output = null;
+        try {
+            output = new StagedFile(storage, resolved, old, inputs, area);
+            output.inheritAccess();
+            return output;
+        } catch (RuntimeException | Error e) {
+            if (output != null) {
+                output.file.abort();
+            }
+            area.close();
+            throw e;
+        }
+    }
+
+    private static void refuseMode(String target, @Nullable FileEntry old, ExistingOutput existing) {
+        if (existing == ExistingOutput.APPEND || existing == ExistingOutput.REPLACE_PARTITIONS) {
+            throw Failure.usage("--if-exists append and replace-partitions need a folder, but " + target
+                    + " is one file. Give a folder as the output, or use --if-exists replace");
+        }
+        if (old != null && old.kind() != FileEntry.Kind.FILE) {
+            throw Failure.storage(
+                    target + " is " + (old.folder() ? "a folder" : "a pipe or a device")
+                            + ", but a name that ends in .parquet means one file. Choose another output",
+                    null);
+        }
+        if (old != null && existing == ExistingOutput.FAIL) {
+            throw Failure.storage(
+                    target + " already exists. Choose another output, or add --if-exists replace to replace it", null);
+        }
+    }
+
+    /** A file in an input folder would hold that folder's rows a second time, unless it is all that was read. */
+    private static void refuseInsideInput(
+            Storage storage, String target, @Nullable FileEntry old, List<FileEntry> inputs) {
+        boolean onlyTarget = old != null;
+        for (FileEntry input : inputs) {
+            onlyTarget &= input.folder() || input.sameVersion(old);
+        }
+        for (FileEntry input : inputs) {
+            if (input.folder() && !onlyTarget && Locations.contains(storage.resolve(input.location()), target)) {
+                throw Failure.usage("the output " + target + " is inside the input " + input.location()
+                        + ", which would then hold its rows twice. Choose an output outside it");
+            }
+        }
+    }
+
+    private void inheritAccess() {
+        if (old != null) {
+            storage.inheritAccess(List.of(new Storage.Succession(List.of(target), List.of(staged))));
+        }
+    }
+
+    public OutputFile output() {
+        return file;
+    }
+
+    /** The default place for spills. */
+    public Path scratchFolder() {
+        return storage.scratchFolder(area.files());
+    }
+
+    /** Ends the writing, and gives the staged file so that it can be verified. */
+    public FileEntry seal() {
+        if (sealed == null) {
+            file.finish();
+            FileEntry written = storage.stat(staged);
+            if (written == null || written.length() != file.length()) {
+                throw Failure.storage(staged + " was changed or removed while the job ran. Run the job again", null);
+            }
+            sealed = written;
+        }
+        return sealed;
+    }
+
+    /** Makes the file live, provided that neither the inputs nor the target have changed. Close the inputs first. */
+    public void commit() {
+        seal();
+        String folder = Locations.folderOf(target);
+        if (old != null) {
+            storage.sync(staged);
+            old.requireUnchanged(storage);
+            inheritAccess(); // Again, as a chmod does not count as a change.
+        }
+        for (FileEntry input : inputs) {
+            if (!input.folder()) {
+                input.requireUnchanged(storage);
+            }
+        }
+        if (old == null && storage.stat(target) != null) {
+            throw Failure.storage(
+                    target
+                            + " appeared while the job ran, and was left as it is. Move it away or choose another output",
+                    null);
+        }
+        area.ensureFolder(folder);
+        FileNames.deleteChecksum(storage, target);
+        if (old == null) {
+            storage.publish(staged, target);
+            return;
+        }
+        storage.rename(staged, target);
+        try {
+            storage.sync(folder);
+        } catch (Failure e) {
+            throw e.at(target + " was replaced, but a power cut could still bring the old file back");
+        }
+    }
+
+    @Override
+    public void close() {
+        file.abort();
+        area.close();
+    }
+}

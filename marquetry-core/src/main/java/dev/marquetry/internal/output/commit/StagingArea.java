@@ -1,0 +1,196 @@
+package dev.marquetry.internal.output.commit;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hidden folder where the one job that writes to a dataset keeps its lock and its unfinished files.
+ *
+ * <pre>
+ * .marquetry-ROOT.staging/   beside the root; where that cannot be, .marquetry.staging/ inside it
+ *     lock
+ *     files/                 private to the job's user
+ * </pre>
+ *
+ * Whoever holds the lock owns the rest, so what a dead job left is told from a running job's files by the lock alone.
+ */
+final class StagingArea implements AutoCloseable {
+    private static final String PREFIX = ".marquetry";
+    private static final String SUFFIX = ".staging";
+    /** At three bytes a character, this much of a root's name leaves the area's name inside 255 bytes. */
+    private static final int NAME_CHARACTERS = 64;
+    /** Outwaits, for half a second, a job that is only clearing the area or leaving it. */
+    private static final int LOCK_ATTEMPTS = 20;
+
+    private static final long LOCK_PAUSE_NANOS = 25_000_000;
+
+    private final Storage storage;
+    private final String location;
+    private final NewFolders newFolders;
+    private Storage.@Nullable Lock lock;
+
+    private StagingArea(Storage storage, String location) {
+        this.storage = storage;
+        this.location = location;
+        this.newFolders = new NewFolders(storage);
+    }
+
+    /**
+     * Locks a dataset and gives its area, empty.
+     *
+     * @param root the dataset's root, or a file that is part of no dataset
+     * @param folder the folder that will receive what is staged
+     */
+    static StagingArea open(Storage storage, String root, String folder) {
+        StagingArea area = new StagingArea(storage, choose(storage, root, folder));
+        try {
+            area.lock(root);
+            area.deleteFiles();
+            storage.createPrivateFolder(area.files());
+            area.clearDeadNeighbours();
+            return area;
+        } catch (RuntimeException | Error e) {
+            area.close();
+            throw e;
+        }
+    }
+
+    /** The places where the area may be, best first. */
+    private static List<String> candidates(String root, String folder) {
+        List<String> candidates = new ArrayList<>();
+        for (String at = folder; at != null && Locations.contains(root, at); at = Locations.parent(at)) {
+            candidates.add(0, Locations.child(at, PREFIX + SUFFIX));
+        }
+        String parent = Locations.parent(root);
+        if (parent != null) {
+            candidates.add(0, Locations.child(parent, PREFIX + "-" + shorten(Locations.name(root)) + SUFFIX));
+        }
+        return candidates;
+    }
+
+    private static String shorten(String name) {
+        if (name.length() <= NAME_CHARACTERS) {
+            return name;
+        }
+        int end = NAME_CHARACTERS - (Character.isLowSurrogate(name.charAt(NAME_CHARACTERS)) ? 1 : 0);
+        return name.substring(0, end) + "-" + Integer.toHexString(name.hashCode());
+    }
+
+    private static String choose(Storage storage, String root, String folder) {
+        List<String> candidates = candidates(root, folder);
+        // An area in use comes first, so that users with different rights still meet at one lock.
+        for (String candidate : candidates) {
+            if (storage.stat(candidate) != null) {
+                return candidate;
+            }
+        }
+        String receiver = NewFolders.nearestExisting(storage, folder);
+        for (String candidate : candidates) {
+            if (storage.canMove(NewFolders.nearestExisting(storage, Locations.folderOf(candidate)), receiver)) {
+                return candidate;
+            }
+        }
+        throw Failure.storage(
+                "cannot write in " + receiver + ": permission is denied, or the disk is read-only."
+                        + " Check its permissions, or choose another output",
+                null);
+    }
+
+    private void lock(String root) {
+        for (int attempt = 0; attempt < LOCK_ATTEMPTS; attempt++) {
+            newFolders.ensure(location);
+            if (tryLock()) {
+                return;
+            }
+            LockSupport.parkNanos(LOCK_PAUSE_NANOS);
+        }
+        throw Failure.storage("another job is writing to " + root + ". Wait for it to end, then try again", null);
+    }
+
+    private boolean tryLock() {
+        FileEntry entry = storage.stat(location);
+        if (entry != null && (entry.link() || !entry.folder())) {
+            throw Failure.storage(location + " is needed for staging, but is not a plain folder. Remove it", null);
+        }
+        lock = storage.tryLock(Locations.child(location, "lock"));
+        return lock != null;
+    }
+
+    /** Clears what dead jobs left for other outputs in the same folder. */
+    private void clearDeadNeighbours() {
+        try {
+            for (FileEntry entry : storage.list(Locations.folderOf(location), PREFIX)) {
+                if (entry.location().endsWith(SUFFIX) && !entry.location().equals(location)) {
+                    clearIfDead(entry.location());
+                }
+            }
+        } catch (Failure ignored) {
+            // A folder may be open to writing and closed to listing.
+        }
+    }
+
+    private void clearIfDead(String neighbour) {
+        try (StagingArea area = new StagingArea(storage, neighbour)) {
+            area.tryLock();
+        } catch (Failure ignored) {
+            // Another user's litter is no reason to stop this job.
+        }
+    }
+
+    /** The private folder for unfinished files and spills. */
+    String files() {
+        return Locations.child(location, "files");
+    }
+
+    /** Makes a folder and those above it. The ones that are still empty go when the area is closed. */
+    void ensureFolder(String folder) {
+        newFolders.ensure(folder);
+    }
+
+    private void deleteFiles() {
+        FileEntry files = storage.stat(files());
+        if (files != null) {
+            deleteTree(files);
+        }
+    }
+
+    private void deleteTree(FileEntry entry) {
+        if (entry.folder() && !entry.link()) {
+            for (FileEntry child : storage.list(entry.location())) {
+                deleteTree(child);
+            }
+        }
+        storage.delete(entry.location());
+    }
+
+    /** Removes the area and frees the lock. Never fails: the job's outcome is settled, and the next job clears up. */
+    @Override
+    public void close() {
+        Storage.Lock held = lock;
+        lock = null;
+        if (held != null) {
+            tidy(this::deleteFiles);
+            tidy(held::close);
+            tidy(() -> storage.delete(location));
+        }
+        tidy(newFolders::removeEmpty);
+    }
+
+    /** Runs a step of clearing up, and once more if it fails. */
+    static void tidy(Runnable step) {
+        for (int attempt = 0; attempt < 2; attempt++) {
+            try {
+                step.run();
+                return;
+            } catch (Failure ignored) {
+                // What stays is hidden from readers.
+            }
+        }
+    }
+}

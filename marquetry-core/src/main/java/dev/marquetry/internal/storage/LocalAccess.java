@@ -1,0 +1,143 @@
+package dev.marquetry.internal.storage;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.storage.Storage.Succession;
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Hands the owner, group, mode and access control list of old files on to their successors. */
+final class LocalAccess {
+    static final boolean UNIX =
+            FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
+
+    private static final int MIXED = -1;
+    private static final int MODE_BITS = 07777;
+    private static final int GROUP_AND_OTHER_BITS = 077;
+
+    /** Who may use a file. An owner or group is {@link #MIXED} for several files that do not share one. */
+    private record Access(int owner, int group, int mode) {
+        static Access of(String location) throws IOException {
+            Map<String, Object> found = Files.readAttributes(Path.of(location), "unix:uid,gid,mode");
+            return new Access(number(found, "uid"), number(found, "gid"), number(found, "mode") & MODE_BITS);
+        }
+
+        private static int number(Map<String, Object> attributes, String name) {
+            return (Integer) Objects.requireNonNull(attributes.get(name));
+        }
+
+        Access narrowedBy(Access other) {
+            return new Access(
+                    owner == other.owner ? owner : MIXED, group == other.group ? group : MIXED, mode & other.mode);
+        }
+
+        /** The mode that gives nobody more, whatever group the file has. */
+        int modeForAnyGroup() {
+            int shared = mode & (mode >> 3) & 7;
+            return (mode & ~GROUP_AND_OTHER_BITS) | (shared << 3) | shared;
+        }
+    }
+
+    private LocalAccess() {}
+
+    /** Permissions for a new file, such as {@code rw-------}, where the system has them. */
+    static FileAttribute<?>[] atCreation(String permissions) {
+        return UNIX
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+                }
+                : new FileAttribute<?>[0];
+    }
+
+    static void inherit(List<Succession> successions) throws IOException {
+        // Successors count too: they may have been given a list by their folder.
+        Set<String> all = new LinkedHashSet<>();
+        for (Succession succession : successions) {
+            all.addAll(succession.old());
+            all.addAll(succession.successors());
+        }
+        boolean lists = UNIX && PosixAcls.anyAmong(new ArrayList<>(all));
+        for (Succession succession : successions) {
+            if (UNIX) {
+                inheritOnUnix(succession, lists);
+            } else {
+                inheritOnWindows(succession);
+            }
+        }
+    }
+
+    private static void inheritOnUnix(Succession succession, boolean lists) throws IOException {
+        List<String> old = succession.old();
+        String first = old.get(0);
+        if (lists && old.size() > 1) {
+            throw refusal(first, "access control lists apply here, and those of several files cannot be merged");
+        }
+        Access wanted = Access.of(first);
+        for (String other : old.subList(1, old.size())) {
+            wanted = wanted.narrowedBy(Access.of(other));
+        }
+        int mode = wanted.group == MIXED ? wanted.modeForAnyGroup() : wanted.mode;
+        for (String successor : succession.successors()) {
+            Access given = Access.of(successor);
+            boolean groupMatters = lists || mode != wanted.modeForAnyGroup();
+            if (given.group != wanted.group && !tryChange(successor, "unix:gid", wanted.group) && groupMatters) {
+                throw refusal(first, "its group cannot be kept, as you are not in it");
+            }
+            // Where the owner cannot be kept it is this user, who must not gain by that.
+            if (given.owner != wanted.owner && !tryChange(successor, "unix:uid", wanted.owner)) {
+                for (String location : old) {
+                    if (!Files.isReadable(Path.of(location))) {
+                        throw refusal(location, "its owner cannot be kept, and you may not read it");
+                    }
+                }
+            }
+            if (lists) {
+                PosixAcls.copy(first, successor);
+            } else if (given.mode != mode) {
+                Files.setAttribute(Path.of(successor), "unix:mode", mode);
+            }
+        }
+    }
+
+    private static boolean tryChange(String location, String attribute, int id) throws IOException {
+        if (id == MIXED) {
+            return false;
+        }
+        try {
+            Files.setAttribute(Path.of(location), attribute, id, LinkOption.NOFOLLOW_LINKS);
+            return true;
+        } catch (FileSystemException notPermitted) {
+            return false;
+        }
+    }
+
+    private static void inheritOnWindows(Succession succession) throws IOException {
+        Object list = Files.getAttribute(Path.of(succession.old().get(0)), "acl:acl");
+        for (String location : succession.old()) {
+            if (!list.equals(Files.getAttribute(Path.of(location), "acl:acl"))) {
+                throw refusal(location, "its access control list differs from that of the other files");
+            }
+        }
+        for (String successor : succession.successors()) {
+            Files.setAttribute(Path.of(successor), "acl:acl", list);
+        }
+    }
+
+    private static Failure refusal(String location, String reason) {
+        return Failure.storage(
+                "replacing " + location + " could let more people read it: " + reason
+                        + ". Write to a new output and set its permissions yourself",
+                null);
+    }
+}

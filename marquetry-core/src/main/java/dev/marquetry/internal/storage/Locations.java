@@ -1,0 +1,41 @@
+package dev.marquetry.internal.storage;
+
+import org.jspecify.annotations.Nullable;
+
+/** Arithmetic on resolved locations, which are names joined by {@code /} on every storage. */
+public final class Locations {
+    private Locations() {}
+
+    public static String name(String location) {
+        return location.substring(location.lastIndexOf('/') + 1);
+    }
+
+    /** The folder that holds a location, or null at the top, which is the only location that ends in a slash. */
+    public static @Nullable String parent(String location) {
+        int slash = location.lastIndexOf('/');
+        if (slash < 0 || slash == location.length() - 1) {
+            return null;
+        }
+        boolean top = slash == location.indexOf('/');
+        return location.substring(0, top ? slash + 1 : slash);
+    }
+
+    /** The folder that holds a location; the top holds itself. */
+    public static String folderOf(String location) {
+        String parent = parent(location);
+        return parent == null ? location : parent;
+    }
+
+    /** A path below a folder; the empty path is the folder itself. */
+    public static String child(String folder, String path) {
+        return path.isEmpty() || folder.endsWith("/") ? folder + path : folder + "/" + path;
+    }
+
+    /** Whether a location is the folder or lies below it. */
+    public static boolean contains(String folder, String location) {
+        return location.startsWith(folder)
+                && (location.length() == folder.length()
+                        || folder.endsWith("/")
+                        || location.charAt(folder.length()) == '/');
+    }
+}

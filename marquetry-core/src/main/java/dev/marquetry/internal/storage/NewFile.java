@@ -1,0 +1,10 @@
+package dev.marquetry.internal.storage;
+
+/** A file that is being written, as its owner sees it. */
+public interface NewFile extends OutputFile {
+    /** Ends the writing, and reports any write that failed late. The file can then be read and published. */
+    void finish();
+
+    /** Lets go of a file that will be deleted. Never fails. */
+    void abort();
+}

@@ -1,0 +1,77 @@
+package dev.marquetry.internal.storage;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place that holds files. Thread-safe. Every fault is a storage failure that names the location, the cause and a
+ * remedy; an interrupt of the calling thread is a cancellation, and never stops a call that only changes names.
+ */
+public interface Storage {
+    /** Holds off other jobs, in this process or any other, until it is closed or its process dies. */
+    interface Lock extends AutoCloseable {
+        /** Removes the lock's file and frees the lock. */
+        @Override
+        void close();
+    }
+
+    /** Files, or folders, that take the place of others. */
+    record Succession(List<String> old, List<String> successors) {}
+
+    /** What is at a location, or null if nothing is. */
+    @Nullable
+    FileEntry stat(String location);
+
+    /** The one absolute spelling of a location, free of links. The location need not exist. */
+    String resolve(String location);
+
+    /** The entries directly in a folder whose names start with a prefix, in name order. */
+    List<FileEntry> list(String folder, String prefix);
+
+    /** The entries directly in a folder, in name order. */
+    default List<FileEntry> list(String folder) {
+        return list(folder, "");
+    }
+
+    /** Opens the listed version of a file. Opening, reading or closing fails if it is found to have changed. */
+    InputFile open(FileEntry entry);
+
+    /** Starts a file at {@code staged}, where nothing may be yet, that will be published as {@code destination}. */
+    NewFile create(String staged, String destination);
+
+    /** Makes a folder inside an existing one. Returns false if the name is taken. */
+    boolean createFolder(String location);
+
+    /** Makes a folder that only its owner can enter. The name must be free. */
+    void createPrivateFolder(String location);
+
+    /** Gives a finished file its final name in one step, or fails if that name is taken. */
+    void publish(String staged, String destination);
+
+    /** Moves a finished file or a folder in one step, over any file or empty folder of that name. */
+    void rename(String source, String destination);
+
+    /** Whether we may create files in one existing folder and from there move them to another in one step. */
+    boolean canMove(String fromFolder, String toFolder);
+
+    /** Removes a file, a link itself or an empty folder. Returns false if there is none, or the folder is not empty. */
+    boolean delete(String location);
+
+    /** Returns once a file's bytes, or a folder's names, would survive a power cut. */
+    void sync(String location);
+
+    /** Gives successors the owner and permissions of the old, narrowed where those differ; fails rather than widen. */
+    void inheritAccess(List<Succession> successions);
+
+    /** Takes the lock at a location; null if another job holds it, or has just removed its folder. */
+    @Nullable
+    Lock tryLock(String location);
+
+    /** The local folder for the spills of a job that stages in the given folder. */
+    Path scratchFolder(String stagingFolder);
+
+    default ScratchFile createScratch(Path folder) {
+        return ScratchFile.create(folder);
+    }
+}
