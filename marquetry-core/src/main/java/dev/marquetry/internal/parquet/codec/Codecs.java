@@ -1,0 +1,116 @@
+package dev.marquetry.internal.parquet.codec;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.parquet.footer.Codec;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.zip.GZIPInputStream;
+import org.brotli.dec.BrotliInputStream;
+import org.xerial.snappy.SnappyError;
+
+/** Compresses and decompresses the pages of one job; closing frees the native contexts it has used. Thread-safe. */
+public final class Codecs implements AutoCloseable {
+    private static final int STREAM_BUFFER = 8 << 10;
+
+    private final ZstdCodec zstd = new ZstdCodec();
+    private final GzipCodec gzip = new GzipCodec();
+
+    /** The native memory that one compressing thread holds, whatever the size of its pages. */
+    public static long nativeBytes(CompressionSetting setting) {
+        return switch (setting.codec()) {
+            case UNCOMPRESSED -> 0;
+            case ZSTD -> ZstdCodec.nativeBytes(setting.level());
+            default -> 320 << 10; // The largest of the rest is zlib's state, at 268 KiB.
+        };
+    }
+
+    /** The most bytes that {@code compressedLength} bytes can yield, which is set by each format's longest copy. */
+    public static long maxExpansion(Codec codec, int compressedLength) {
+        long ratio =
+                switch (codec) {
+                    case UNCOMPRESSED -> 1;
+                    case SNAPPY -> 22; // 64 bytes from 3
+                    case LZ4, LZ4_RAW -> 255; // 255 more bytes for each byte of a length
+                    case GZIP -> 1032; // 258 bytes from 2 bits
+                    case ZSTD -> 1 << 15; // a block of 128 KiB from 4 bytes
+                    case BROTLI -> 1 << 22; // a meta-block of 16 MiB from more than 4 bytes
+                    case LZO -> throw lzo();
+                };
+        return ratio * compressedLength;
+    }
+
+    /** Fills exactly {@code targetLength} bytes of the target and touches no others, or fails. */
+    public void decompress(
+            Codec codec, byte[] source, int offset, int length, byte[] target, int targetOffset, int targetLength) {
+        boolean exact;
+        try {
+            // Writers leave an empty section without the codec's framing.
+            exact = switch (length == 0 ? Codec.UNCOMPRESSED : codec) {
+                case UNCOMPRESSED -> copy(source, offset, length, target, targetOffset, targetLength);
+                case SNAPPY -> SnappyCodec.decompress(source, offset, length, target, targetOffset, targetLength);
+                case ZSTD -> zstd.decompress(source, offset, length, target, targetOffset, targetLength);
+                case LZ4_RAW -> Lz4Codec.decompress(source, offset, length, target, targetOffset, targetLength);
+                case LZ4 -> Lz4Codec.decompressLegacy(source, offset, length, target, targetOffset, targetLength);
+                case GZIP, BROTLI ->
+                    drain(codec, new ByteArrayInputStream(source, offset, length), target, targetOffset, targetLength);
+                case LZO -> throw lzo();
+            };
+        } catch (LinkageError | SnappyError e) {
+            throw unloadable(codec, e);
+        }
+        if (!exact) {
+            throw Failure.corrupt(
+                    "a page's " + codec + " data does not yield the " + targetLength + " bytes that it declares");
+        }
+    }
+
+    /** Appends the compressed bytes to {@code out}. */
+    public void compress(CompressionSetting setting, byte[] source, int offset, int length, ByteSink out) {
+        try {
+            switch (setting.codec()) {
+                case SNAPPY -> SnappyCodec.compress(source, offset, length, out);
+                case ZSTD -> zstd.compress(setting.level(), source, offset, length, out);
+                case GZIP -> gzip.compress(setting.level(), source, offset, length, out);
+                case LZ4_RAW -> Lz4Codec.compress(source, offset, length, out);
+                default -> out.write(source, offset, length);
+            }
+        } catch (LinkageError | SnappyError e) {
+            throw unloadable(setting.codec(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        zstd.close();
+        gzip.close();
+    }
+
+    private static boolean copy(
+            byte[] source, int offset, int length, byte[] target, int targetOffset, int targetLength) {
+        System.arraycopy(source, offset, target, targetOffset, Math.min(length, targetLength));
+        return length == targetLength;
+    }
+
+    private static boolean drain(Codec codec, InputStream stored, byte[] target, int targetOffset, int targetLength) {
+        try (InputStream in =
+                codec == Codec.GZIP ? new GZIPInputStream(stored, STREAM_BUFFER) : new BrotliInputStream(stored)) {
+            return in.readNBytes(target, targetOffset, targetLength) == targetLength && in.read() < 0;
+        } catch (IOException | RuntimeException e) { // The Brotli decoder meets some damage with index errors.
+            return false;
+        }
+    }
+
+    private static Failure lzo() {
+        return Failure.unsupported(
+                "LZO compression is not supported; rewrite the file with another codec, using the tool that wrote it");
+    }
+
+    private static Failure unloadable(Codec codec, Error cause) {
+        return Failure.storage(
+                "the native " + codec + " library cannot be loaded from " + System.getProperty("java.io.tmpdir")
+                        + "; set -Djava.io.tmpdir to a writable folder that is not mounted noexec",
+                cause);
+    }
+}
