@@ -3,6 +3,7 @@ package dev.marquetry.internal.schema;
 import dev.marquetry.internal.schema.LogicalType.Unit;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One node of a schema exactly as a file declares it: a field that the file leaves out is null. */
@@ -18,6 +19,9 @@ public record SchemaElement(
         @Nullable Integer fieldId,
         @Nullable Annotation annotation) {
 
+    /** The one ConvertedType that no LogicalType stands for. */
+    private static final int INTERVAL = 21;
+
     /** A group with no annotation. Only the root has no repetition. */
     public static SchemaElement group(String name, @Nullable Repetition repetition, int childCount) {
         return new SchemaElement(null, null, repetition, name, childCount, null, null, null, null, null);
@@ -28,9 +32,12 @@ public record SchemaElement(
         return type != null && (childCount == null || childCount == 0);
     }
 
-    /** The annotation wins, because a ConvertedType cannot tell local times from UTC. */
+    /**
+     * The annotation wins, because a ConvertedType cannot tell local times from UTC. The exception is an interval,
+     * which parquet-java annotates as always null for want of a better member.
+     */
     public LogicalType logicalType() {
-        if (annotation != null) {
+        if (annotation != null && !Objects.equals(convertedType, INTERVAL)) {
             return annotation.meaning();
         }
         if (convertedType == null) {
@@ -51,7 +58,7 @@ public record SchemaElement(
             case 15, 16, 17, 18 -> new LogicalType.Int(Byte.SIZE << (convertedType - 15), true);
             case 19 -> new LogicalType.Json();
             case 20 -> new LogicalType.Bson();
-            case 21 -> new LogicalType.Interval();
+            case INTERVAL -> new LogicalType.Interval();
             default -> new LogicalType.Unrecognised();
         };
     }
