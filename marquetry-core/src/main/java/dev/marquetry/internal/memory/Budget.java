@@ -2,7 +2,6 @@ package dev.marquetry.internal.memory;
 
 import dev.marquetry.internal.failure.Failure;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,21 +14,13 @@ public final class Budget {
     private static final int IDLE_PART = 8;
 
     private final long limit;
-    private final LongUnaryOperator optionForBudget;
     private final ArrayPool idle = new ArrayPool();
     private volatile BooleanSupplier spiller = () -> false;
     private long lent;
     private long peak;
 
-    /** A budget whose limit is what the user asked for. */
     public Budget(long limit) {
-        this(limit, LongUnaryOperator.identity());
-    }
-
-    /** A budget that names, when it runs out, the memory option that {@code optionForBudget} gives for its need. */
-    public Budget(long limit, LongUnaryOperator optionForBudget) {
         this.limit = limit;
-        this.optionForBudget = optionForBudget;
     }
 
     public long limit() {
@@ -107,14 +98,14 @@ public final class Budget {
         peak = Math.max(peak, lent);
     }
 
-    /** A value stands in at most four buffers at once: as read, decoded, encoded and compressed. */
+    /** A value stands in up to five buffers at once, and a process needs room for the JVM beside its budget. */
     private Failure shortage(long bytes) {
-        long needed = optionForBudget.applyAsLong(Math.max(5 * bytes, 2 * (lent + bytes)));
+        long needed = Math.max(5 * bytes, 2 * (lent + bytes)) * 4 / 3 + 128_000_000;
         return Failure.memory("a value or page of about " + megabytes(bytes)
                 + " does not fit in memory; run with --memory " + megabytes(needed) + " or more");
     }
 
     private static String megabytes(long bytes) {
-        return (bytes + (1 << 20) - 1) / (1 << 20) + "MB";
+        return (bytes + 999_999) / 1_000_000 + "MB";
     }
 }

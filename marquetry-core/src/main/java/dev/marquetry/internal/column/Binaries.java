@@ -1,0 +1,196 @@
+package dev.marquetry.internal.column;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.memory.ByteSource;
+import dev.marquetry.internal.memory.Bytes;
+
+/**
+ * A growing sequence of byte strings, laid out exactly as a PLAIN page holds them, so that reading, spilling and
+ * writing a range are each one copy.
+ */
+public final class Binaries implements Values {
+    private final Arena arena;
+    private final int width;
+    private final int prefix;
+    private final ByteSink bytes;
+    private int[] starts;
+    private int size;
+    private int longest;
+
+    /** An empty sequence of values that are {@code width} bytes each, or of any length if that is 0. */
+    public Binaries(int width, int expected, Arena arena) {
+        this.arena = arena;
+        this.width = width;
+        this.prefix = width == 0 ? Integer.BYTES : 0;
+        this.bytes = new ByteSink(arena);
+        this.starts = arena.ints(expected + 1L);
+        starts[0] = 0;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    public int width() {
+        return width;
+    }
+
+    /** The PLAIN bytes, followed by padding. Valid until the sequence next grows. */
+    public byte[] data() {
+        return bytes.array();
+    }
+
+    /** Where a value's PLAIN form starts; for {@code size()}, where the last one ends. */
+    public int start(int index) {
+        return starts[index];
+    }
+
+    /** Where a value's own bytes start. */
+    public int offset(int index) {
+        return starts[index] + prefix;
+    }
+
+    public int length(int index) {
+        return starts[index + 1] - starts[index] - prefix;
+    }
+
+    /** No value's PLAIN form is longer than this. */
+    public int longest() {
+        return longest;
+    }
+
+    /** Makes room for more PLAIN bytes, and returns the array, to be filled from {@code start(size())}. */
+    public byte[] reserve(long plainBytes) {
+        return bytes.reserve(plainBytes);
+    }
+
+    /** Takes in {@code count} values, known to be well formed, that were written to the reserved room. */
+    public void appendReserved(int count) {
+        bytes.advance(index(bytes.array(), bytes.size(), bytes.array().length, count));
+    }
+
+    /** Moves {@code count} values out of an untrusted PLAIN page. */
+    public void appendPlain(ByteSource page, int count) {
+        if ((long) count * (width + prefix) > page.remaining()) {
+            throw Failure.corrupt(count + " values are declared in only " + page.remaining() + " bytes");
+        }
+        int length = index(page.array(), page.position(), page.position() + page.remaining(), count);
+        bytes.write(page.array(), page.skip(length), length);
+    }
+
+    public void append(byte[] source, int offset, int length) {
+        reserveStarts(1);
+        bytes.reserve((long) prefix + length);
+        bytes.writeLittleEndian(length, prefix);
+        bytes.write(source, offset, length);
+        starts[++size] = bytes.size();
+        longest = Math.max(longest, prefix + length);
+    }
+
+    public void append(Binaries source, int from, int count) {
+        reserveStarts(count);
+        int first = source.starts[from];
+        int shift = bytes.size() - first;
+        bytes.write(source.data(), first, source.starts[from + count] - first);
+        int[] target = starts;
+        int[] origin = source.starts;
+        for (int i = 1, at = size; i <= count; i++) {
+            target[at + i] = origin[from + i] + shift;
+        }
+        size += count;
+        longest = Math.max(longest, source.longest);
+    }
+
+    /** Appends the values of {@code source} at {@code count} indexes, which may repeat. */
+    public void append(Binaries source, int[] indexes, int from, int count) {
+        reserveStarts(count);
+        longest = Math.max(longest, source.longest);
+        for (int done = 0; done < count; done += BATCH) {
+            gather(source, indexes, from + done, Math.min(BATCH, count - done));
+        }
+    }
+
+    @Override
+    public Binaries select(Selection selection, Arena target) {
+        Binaries selected = new Binaries(width, selection.size(), target);
+        selected.reserve(size == 0 ? 0 : (long) bytes.size() * selection.size() / size);
+        if (selection instanceof Selection.Ranges ranges) {
+            for (int i = 0; i < ranges.count(); i++) {
+                selected.append(this, ranges.starts()[i], ranges.lengths()[i]);
+            }
+        } else if (selection instanceof Selection.Indexes chosen) {
+            selected.append(this, chosen.indexes(), chosen.offset(), chosen.size());
+        }
+        return selected;
+    }
+
+    @Override
+    public void clear() {
+        bytes.truncate(0);
+        size = 0;
+        longest = 0;
+    }
+
+    /** Two passes, so that the cache misses on the starts overlap, and then those on the bytes. */
+    private void gather(Binaries source, int[] indexes, int from, int count) {
+        int[] origin = source.starts;
+        int[] target = starts;
+        int at = size;
+        long end = target[at];
+        for (int i = 0; i < count; i++) {
+            int index = indexes[from + i];
+            end += origin[index + 1] - origin[index];
+            target[at + i + 1] = (int) end;
+        }
+        byte[] out = bytes.reserve(end - target[at]);
+        byte[] in = source.data();
+        if (source.longest <= Arena.PADDING) {
+            // Copying the same length every time spares a mispredicted branch; the next value covers the excess.
+            int length = source.longest;
+            for (int i = 0; i < count; i++) {
+                System.arraycopy(in, origin[indexes[from + i]], out, target[at + i], length);
+            }
+        } else {
+            for (int i = 0; i < count; i++) {
+                System.arraycopy(
+                        in, origin[indexes[from + i]], out, target[at + i], target[at + i + 1] - target[at + i]);
+            }
+        }
+        bytes.advance((int) (end - target[at]));
+        size += count;
+    }
+
+    /** Records the starts of {@code count} PLAIN values as if they followed ours, and returns their total length. */
+    private int index(byte[] source, int offset, int end, int count) {
+        reserveStarts(count);
+        int[] target = starts;
+        int shift = target[size] - offset;
+        int position = offset;
+        int widest = longest;
+        for (int i = size + 1, last = size + count; i <= last; i++) {
+            int length = width == 0 ? Bytes.getInt(source, position) : width;
+            if (length < 0 || length > end - position - prefix) {
+                throw Failure.corrupt("a value of " + Integer.toUnsignedLong(length) + " bytes passes its page's end");
+            }
+            position += prefix + length;
+            widest = Math.max(widest, prefix + length);
+            target[i] = position + shift;
+        }
+        longest = widest;
+        size += count;
+        return position - offset;
+    }
+
+    private void reserveStarts(int count) {
+        long needed = size + 1L + count;
+        if (needed > starts.length) {
+            int[] larger = arena.ints(Arena.grown(size, needed));
+            System.arraycopy(starts, 0, larger, 0, size + 1);
+            arena.release(starts);
+            starts = larger;
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.marquetry.internal.column;
+
+import dev.marquetry.internal.memory.Arena;
+
+/** Binary values that move as one- or two-byte codes into their column's shared dictionary. */
+public record Coded(Integers codes, SharedDictionary dictionary) implements Values {
+    @Override
+    public int size() {
+        return codes.size();
+    }
+
+    @Override
+    public Coded select(Selection selection, Arena arena) {
+        return new Coded(codes.select(selection, arena), dictionary);
+    }
+
+    @Override
+    public void clear() {
+        codes.clear();
+    }
+}

@@ -1,0 +1,226 @@
+package dev.marquetry.internal.column;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Arena;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A growing sequence of 64-bit integers: numbers, levels or codes. It stays in {@link Runs} while those are few, so a
+ * constant column and the levels of a column without nulls cost nothing. After that it is narrowed to its range by a
+ * {@link Packing}.
+ */
+public final class Integers implements Values {
+    private static final byte[] NO_DATA = {};
+    private static final Packing NO_PACKING = new Packing(1, 0);
+
+    private final Arena arena;
+    private final int expected;
+    private @Nullable Runs runs = new Runs();
+    private Packing packing = NO_PACKING;
+    private byte[] data = NO_DATA;
+    private int size;
+    private long min = Long.MAX_VALUE;
+    private long max = Long.MIN_VALUE;
+
+    /** An empty sequence that will make room for {@code expected} values when it first needs any. */
+    public Integers(int expected, Arena arena) {
+        this.expected = expected;
+        this.arena = arena;
+    }
+
+    @Override
+    public int size() {
+        return size;
+    }
+
+    /** No value is below this. The bound need not be reached. */
+    public long min() {
+        return min;
+    }
+
+    /** No value is above this. The bound need not be reached. */
+    public long max() {
+        return max;
+    }
+
+    /** The values as runs, or null once they are packed. */
+    public @Nullable Runs runs() {
+        return runs;
+    }
+
+    /** How {@link #data} is laid out. Only for packed values. */
+    public Packing packing() {
+        return packing;
+    }
+
+    public byte[] data() {
+        return data;
+    }
+
+    public long get(int index) {
+        return runs == null ? packing.get(data, index) : runs.value(runs.find(index));
+    }
+
+    /** Reads {@code count} values into the start of {@code target}. */
+    public void read(int from, int count, long[] target) {
+        if (runs == null) {
+            packing.unpack(data, from, count, target);
+            return;
+        }
+        for (int run = runs.find(from), done = 0; done < count; run++) {
+            int end = Math.min(count, runs.end(run) - from);
+            Arrays.fill(target, done, end, runs.value(run));
+            done = end;
+        }
+    }
+
+    /** Sets {@code target[i]} to the value at {@code indexes[i]}, for each i in a range. */
+    public void read(int[] indexes, int from, int to, long[] target) {
+        reserve(0);
+        packing.unpack(data, indexes, from, to, target);
+    }
+
+    /** Widens the bounds. Told before the first value, this saves repacking. */
+    public void admit(long low, long high) {
+        min = Math.min(min, low);
+        max = Math.max(max, high);
+    }
+
+    public void appendRun(long value, int count) {
+        if (count == 0) {
+            return;
+        }
+        admit(value, value);
+        checkRoom(count);
+        if (runs == null || !runs.add(value, count)) {
+            reserve(count);
+            packing.fill(value, count, data, size);
+        }
+        size += count;
+    }
+
+    public void append(long[] batch, int count) {
+        long low = min;
+        long high = max;
+        for (int i = 0; i < count; i++) {
+            long value = batch[i];
+            if (value < low) {
+                low = value;
+            }
+            if (value > high) {
+                high = value;
+            }
+        }
+        admit(low, high);
+        appendAdmitted(batch, count);
+    }
+
+    /** Appends values that lie within the bounds already. */
+    public void appendAdmitted(long[] batch, int count) {
+        checkRoom(count);
+        if (count > 0 && (runs == null || !runs.add(batch, count))) {
+            reserve(count);
+            packing.pack(batch, 0, count, data, size);
+        }
+        size += count;
+    }
+
+    /** Appends packed values that lie within the bounds already. */
+    public void appendAdmitted(Packing sourcePacking, byte[] source, int from, int count) {
+        if (count > 0) {
+            reserve(count);
+            packing.repack(sourcePacking, source, from, count, data, size);
+            size += count;
+        }
+    }
+
+    public void append(Integers source, int from, int count) {
+        Runs sourceRuns = source.runs;
+        if (sourceRuns == null) {
+            admit(source.min, source.max);
+            appendAdmitted(source.packing, source.data, from, count);
+            return;
+        }
+        for (int run = sourceRuns.find(from), position = from; position < from + count; run++) {
+            int end = Math.min(from + count, sourceRuns.end(run));
+            appendRun(sourceRuns.value(run), end - position);
+            position = end;
+        }
+    }
+
+    @Override
+    public Integers select(Selection selection, Arena target) {
+        Integers selected = new Integers(selection.size(), target);
+        if (selection.size() == 0) {
+            return selected;
+        }
+        if (min == max) {
+            selected.appendRun(min, selection.size());
+        } else if (selection instanceof Selection.Ranges ranges) {
+            for (int i = 0; i < ranges.count(); i++) {
+                selected.append(this, ranges.starts()[i], ranges.lengths()[i]);
+            }
+        } else if (selection instanceof Selection.Indexes chosen) {
+            reserve(0);
+            selected.admit(min, max);
+            selected.reserve(chosen.size());
+            // In batches, so that the compiler meets a short method many times and not one endless loop.
+            for (int done = 0; done < chosen.size(); done += BATCH) {
+                int count = Math.min(BATCH, chosen.size() - done);
+                selected.packing.gather(
+                        packing, data, chosen.indexes(), chosen.offset() + done, count, selected.data, done);
+            }
+            selected.size = chosen.size();
+        }
+        return selected;
+    }
+
+    @Override
+    public void clear() {
+        runs = new Runs();
+        size = 0;
+        min = Long.MAX_VALUE;
+        max = Long.MIN_VALUE;
+    }
+
+    /** Leaves the values packed, within a packing that holds the bounds, with room for {@code count} more. */
+    private void reserve(int count) {
+        long needed = (long) size + count;
+        if (runs != null) {
+            Packing first = Packing.of(min, max);
+            if (needed * first.width() > data.length - Arena.PADDING) {
+                byte[] larger = arena.bytes(Math.max(needed, expected) * first.width());
+                arena.release(data);
+                data = larger;
+            }
+            packing = first;
+            for (int run = 0; run < runs.count(); run++) {
+                packing.fill(runs.value(run), runs.end(run) - runs.start(run), data, runs.start(run));
+            }
+            runs = null;
+        } else if (!packing.holds(min, max)) {
+            repack(packing.widened(min, max), needed);
+        } else if (needed * packing.width() > data.length - Arena.PADDING) {
+            repack(packing, needed);
+        }
+    }
+
+    private void repack(Packing next, long needed) {
+        byte[] larger = arena.bytes(
+                needed <= expected
+                        ? (long) expected * next.width()
+                        : Arena.grown((long) size * next.width(), needed * next.width()));
+        next.repack(packing, data, 0, size, larger, 0);
+        arena.release(data);
+        data = larger;
+        packing = next;
+    }
+
+    /** Runs take no memory, so the budget cannot be what stops their count from overflowing. */
+    private void checkRoom(int count) {
+        if (count > Arena.MAX_LENGTH - size) {
+            throw Failure.memory("one row holds more than 2 billion values of a column, which is the limit; split it");
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.marquetry.internal.column;
+
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.Budget;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one dictionary of a binary column, into which every input chunk's dictionary is merged while it stays small.
+ * Once it is full it takes nothing more, and later values travel as bytes. Codes depend on thread timing, so they
+ * never reach a file. Thread-safe.
+ */
+public final class SharedDictionary implements AutoCloseable {
+    private static final int MAX_ENTRIES = 1 << 16;
+    private static final int MAX_BYTES = 2 << 20;
+
+    /** The table's slots and the start of an entry, at their emptiest. */
+    private static final int BYTES_PER_ENTRY = 56;
+
+    private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
+    private final int width;
+    private final AtomicLong allowance;
+    private final Arena arena;
+    private @Nullable DistinctValues distinct;
+    private volatile boolean full;
+
+    /** An empty dictionary, which draws its bytes from an allowance that all of a job's dictionaries share. */
+    public SharedDictionary(int width, AtomicLong allowance, Budget budget) {
+        this.width = width;
+        this.allowance = allowance;
+        this.arena = budget.open();
+    }
+
+    public boolean isFull() {
+        return full;
+    }
+
+    /** The code of each value, or null if they do not all fit. */
+    public long @Nullable [] merge(Binaries values, Arena target) {
+        if (full || values.size() > MAX_ENTRIES || values.start(values.size()) > MAX_BYTES) {
+            full = true;
+            return null;
+        }
+        long[] codes = target.longs(values.size());
+        lock.writeLock().lock();
+        try {
+            if (distinct == null) {
+                distinct = new DistinctValues(new Binaries(width, 0, arena), 0, arena);
+            }
+            Binaries entries = (Binaries) distinct.entries();
+            for (int i = 0; i < values.size() && !full; i++) {
+                int known = entries.size();
+                codes[i] = distinct.codeOf(values.data(), values.offset(i), values.length(i));
+                if (entries.size() > known) {
+                    full = allowance.addAndGet(-(BYTES_PER_ENTRY + 2L * values.length(i))) < 0
+                            || entries.size() == MAX_ENTRIES
+                            || entries.start(entries.size()) > MAX_BYTES;
+                }
+            }
+            return full ? null : codes;
+        } finally {
+            lock.writeLock().unlock();
+        }
+    }
+
+    /** Appends the values that a range of codes stands for. */
+    public void decode(Integers codes, int from, int count, Binaries target, Arena scratch) {
+        long[] batch = scratch.longs(Values.BATCH);
+        int[] indexes = scratch.ints(Values.BATCH);
+        lock.readLock().lock();
+        try {
+            for (int done = 0; done < count && distinct != null; done += Values.BATCH) {
+                int length = Math.min(Values.BATCH, count - done);
+                codes.read(from + done, length, batch);
+                for (int i = 0; i < length; i++) {
+                    indexes[i] = (int) batch[i];
+                }
+                target.append((Binaries) distinct.entries(), indexes, 0, length);
+            }
+        } finally {
+            lock.readLock().unlock();
+        }
+        scratch.release(indexes);
+        scratch.release(batch);
+    }
+
+    /** The values that all of {@code codes} stand for. */
+    public Binaries decode(Integers codes, Arena target) {
+        Binaries values = new Binaries(width, codes.size(), target);
+        decode(codes, 0, codes.size(), values, target);
+        return values;
+    }
+
+    @Override
+    public void close() {
+        arena.close();
+    }
+}

@@ -1,0 +1,216 @@
+package dev.marquetry.internal.column;
+
+import dev.marquetry.internal.memory.Arena;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whole rows of one leaf column: its repetition and definition levels, one of each for an <em>entry</em>, and its
+ * non-null values. A level whose maximum is 0 is not stored. A vector is filled by one thread, then only read.
+ */
+public final class Vector {
+    private final Shape shape;
+    private final Arena arena;
+    private final int expected;
+    private final Integers repetitions;
+    private final Integers definitions;
+    private @Nullable Values values;
+    private int rows;
+    private long expectedBytes;
+    private @Nullable RowStarts starts;
+
+    /** An empty vector that will make room for {@code expected} entries. */
+    public Vector(Shape shape, int expected, Arena arena) {
+        this(shape, expected, arena, new Integers(expected, arena), new Integers(expected, arena));
+    }
+
+    private Vector(Shape shape, int expected, Arena arena, Integers repetitions, Integers definitions) {
+        this.shape = shape;
+        this.arena = arena;
+        this.expected = expected;
+        this.repetitions = repetitions;
+        this.definitions = definitions;
+    }
+
+    /** A vector without levels, of one row for each value. */
+    public static Vector of(Values values, Arena arena) {
+        boolean binary = !(values instanceof Integers);
+        int width = values instanceof Binaries binaries ? binaries.width() : binary ? 0 : Long.BYTES;
+        Vector vector = new Vector(new Shape(binary, width, 0, 0), 0, arena);
+        vector.values = values;
+        vector.rows = values.size();
+        return vector;
+    }
+
+    /** Says how many PLAIN bytes the values will take if they arrive as bytes, to save growing step by step. */
+    public Vector expectBytes(long bytes) {
+        expectedBytes = Math.min(bytes, Arena.MAX_LENGTH);
+        return this;
+    }
+
+    public Shape shape() {
+        return shape;
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    public int entries() {
+        return shape.maxRepetition() == 0 ? rows : repetitions.size();
+    }
+
+    public int valueCount() {
+        return values == null ? 0 : values.size();
+    }
+
+    public Integers repetitions() {
+        return repetitions;
+    }
+
+    public Integers definitions() {
+        return definitions;
+    }
+
+    public Values values() {
+        if (values == null) {
+            values = shape.binary() ? binaries() : new Integers(expected, arena);
+        }
+        return values;
+    }
+
+    /** The values of a column that is not binary. */
+    public Integers integers() {
+        return (Integers) values();
+    }
+
+    /** The values of a binary column as bytes; any codes are decoded for good. */
+    public Binaries binaries() {
+        if (values instanceof Binaries binaries) {
+            return binaries;
+        }
+        Binaries binaries = new Binaries(shape.width(), expected, arena);
+        binaries.reserve(expectedBytes);
+        if (values instanceof Coded coded) {
+            coded.dictionary().decode(coded.codes(), 0, coded.size(), binaries, arena);
+        }
+        values = binaries;
+        return binaries;
+    }
+
+    /** Where to append codes of a dictionary, or null if the vector already holds bytes. */
+    public @Nullable Integers codes(SharedDictionary dictionary) {
+        if (values == null) {
+            values = new Coded(new Integers(expected, arena), dictionary);
+        }
+        return values instanceof Coded coded ? coded.codes() : null;
+    }
+
+    /** Swaps the values for the same ones in another form. */
+    public void replaceValues(Values same) {
+        values = same;
+    }
+
+    /** Counts rows whose levels and values have been appended. */
+    public void addRows(int count) {
+        rows += count;
+        starts = null;
+    }
+
+    /** Whether every row is exactly one value. */
+    public boolean isDense() {
+        return entries() == rows && valueCount() == rows;
+    }
+
+    /** The first entry of a row; for {@code rows()}, the number of entries. */
+    public int entryStart(int row) {
+        return entries() == rows ? row : starts().entries()[row];
+    }
+
+    /** The first value of a row, or of the next row that has one; for {@code rows()}, the number of values. */
+    public int valueStart(int row) {
+        return isDense() ? row : starts().values()[row];
+    }
+
+    /** {@link #valueStart} of every row, or null if the vector is dense. */
+    public int @Nullable [] valueStarts() {
+        return isDense() ? null : starts().values();
+    }
+
+    /** Appends a range of another vector's rows. */
+    public void append(Vector source, int from, int to) {
+        int firstEntry = source.entryStart(from);
+        int entryCount = source.entryStart(to) - firstEntry;
+        if (shape.maxRepetition() > 0) {
+            repetitions.append(source.repetitions, firstEntry, entryCount);
+        }
+        if (shape.maxDefinition() > 0) {
+            definitions.append(source.definitions, firstEntry, entryCount);
+        }
+        if (source.values != null) {
+            int firstValue = source.valueStart(from);
+            appendValues(source.values, firstValue, source.valueStart(to) - firstValue);
+        }
+        addRows(to - from);
+    }
+
+    /** Appends values in any form, without their levels. */
+    public void appendValues(Values source, int from, int count) {
+        if (count == 0) {
+            return;
+        }
+        if (source instanceof Integers numbers) {
+            integers().append(numbers, from, count);
+        } else if (source instanceof Binaries bytes) {
+            binaries().append(bytes, from, count);
+        } else if (source instanceof Coded coded) {
+            Integers codes = codes(coded.dictionary());
+            if (codes != null) {
+                codes.append(coded.codes(), from, count);
+            } else {
+                coded.dictionary().decode(coded.codes(), from, count, binaries(), arena);
+            }
+        }
+    }
+
+    /** The selected rows: a copy in {@code target}, or this vector if that would be the same. */
+    public Vector select(Selection chosen, Arena target) {
+        if (chosen.isIdentity(rows)) {
+            return this;
+        }
+        try (Arena scratch = target.open()) {
+            Selection entries = entries() == rows ? chosen : chosen.children(starts().entries(), scratch);
+            Vector selected = new Vector(
+                    shape,
+                    0,
+                    target,
+                    shape.maxRepetition() == 0 ? repetitions : repetitions.select(entries, target),
+                    shape.maxDefinition() == 0 ? definitions : definitions.select(entries, target));
+            Selection present = valueCount() == entries() ? entries : chosen.children(starts().values(), scratch);
+            selected.values = values().select(present, target);
+            selected.rows = chosen.size();
+            return selected;
+        }
+    }
+
+    /** Empties this, and keeps its memory. */
+    public void clear() {
+        repetitions.clear();
+        definitions.clear();
+        if (values != null) {
+            values.clear();
+        }
+        if (starts != null) {
+            arena.release(starts.entries());
+            arena.release(starts.values());
+        }
+        starts = null;
+        rows = 0;
+    }
+
+    private RowStarts starts() {
+        if (starts == null) {
+            starts = RowStarts.of(this, arena);
+        }
+        return starts;
+    }
+}
