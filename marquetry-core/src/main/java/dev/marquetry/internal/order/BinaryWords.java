@@ -1,0 +1,87 @@
+package dev.marquetry.internal.order;
+
+import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.memory.Bytes;
+import dev.marquetry.internal.schema.SortOrder;
+import java.util.Arrays;
+
+/**
+ * Turns a binary value into a series of words that order as the value does under signed comparison. A word carries
+ * {@link #STEP} bytes from some depth of the value; its lowest byte counts them, or says that more follow.
+ */
+public final class BinaryWords {
+    /** The bytes of a value in one word. */
+    static final int STEP = 7;
+
+    private static final int MORE = STEP + 1;
+
+    private BinaryWords() {}
+
+    /** Whether values that share this word can still differ. */
+    static boolean continues(long word) {
+        return (word & 0xFF) == MORE;
+    }
+
+    /** The word at a depth, which is 0 or follows a word that continues. */
+    public static long of(SortOrder order, Binaries values, int index, int depth) {
+        byte[] data = values.data();
+        int offset = values.offset(index);
+        int length = values.length(index);
+        if (order == SortOrder.DECIMAL) {
+            return ofDecimal(data, offset, length, depth);
+        }
+        return order == SortOrder.INT96 ? ofInt96(data, offset, depth) : ofBytes(data, offset + depth, length - depth);
+    }
+
+    public static int compare(SortOrder order, Binaries left, int leftIndex, Binaries right, int rightIndex) {
+        if (isBytewise(order)) {
+            return Integer.signum(Arrays.compareUnsigned(
+                    left.data(),
+                    left.offset(leftIndex),
+                    left.start(leftIndex + 1),
+                    right.data(),
+                    right.offset(rightIndex),
+                    right.start(rightIndex + 1)));
+        }
+        for (int depth = 0; ; depth += STEP) {
+            long leftWord = of(order, left, leftIndex, depth);
+            long rightWord = of(order, right, rightIndex, depth);
+            if (leftWord != rightWord || !continues(leftWord)) {
+                return Long.compare(leftWord, rightWord);
+            }
+        }
+    }
+
+    /** Whether a depth is simply an offset into the value. Values without an order are arranged so too. */
+    static boolean isBytewise(SortOrder order) {
+        return order != SortOrder.DECIMAL && order != SortOrder.INT96;
+    }
+
+    private static long ofBytes(byte[] data, int offset, int length) {
+        long kept = ~(-1L >>> (Math.min(length, STEP) * Byte.SIZE));
+        return ((Long.reverseBytes(Bytes.getLong(data, offset)) & kept) | Math.min(length, MORE)) ^ Long.MIN_VALUE;
+    }
+
+    /** Without the bytes that only repeat its sign, a longer number is further from zero; then the bytes decide. */
+    private static long ofDecimal(byte[] data, int offset, int length, int depth) {
+        int sign = length == 0 ? 0 : data[offset] >> 7;
+        int first = offset;
+        while (first < offset + length && data[first] == sign) {
+            first++;
+        }
+        int significant = offset + length - first;
+        if (depth == 0) {
+            return ((long) (significant ^ sign) << Byte.SIZE) | MORE;
+        }
+        return ofBytes(data, first + depth - STEP, significant - (depth - STEP));
+    }
+
+    /** The signed day, then the signed nanoseconds. */
+    private static long ofInt96(byte[] data, int offset, int depth) {
+        long nanoseconds = Bytes.getLong(data, offset);
+        if (depth == 0) {
+            return ((long) Bytes.getInt(data, offset + Long.BYTES) << Byte.SIZE) | MORE;
+        }
+        return depth == STEP ? (nanoseconds & ~0xFFL) | MORE : (nanoseconds & 0xFF) << Byte.SIZE;
+    }
+}

@@ -1,0 +1,172 @@
+package dev.marquetry.internal.order;
+
+import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Runs;
+import dev.marquetry.internal.column.Selection;
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.memory.Arena;
+import java.util.List;
+
+/**
+ * Finds the stable order of some rows. It sorts by the first word of the first key, then each group of ties by the
+ * next word or key, so later keys cost only where they decide. No value moves. Beside the result it borrows 20 bytes
+ * a row while it works.
+ */
+public final class RowSorter {
+    /** The bytes a row that sorting borrows, the result included. */
+    public static final int BYTES_PER_ROW = 24;
+
+    private final KeyWords[] keys;
+    private final int[] rows;
+    private final long[] words;
+    private final RadixSort radix;
+
+    private RowSorter(List<Key> keys, List<Vector> vectors, int[] rows, int size, Arena scratch) {
+        this.keys = new KeyWords[keys.size()];
+        for (int i = 0; i < keys.size(); i++) {
+            this.keys[i] = new KeyWords(keys.get(i), vectors.get(i), scratch);
+        }
+        this.rows = rows;
+        this.words = scratch.longs(size);
+        this.radix = new RadixSort(words, rows, size, scratch);
+    }
+
+    /** The order of {@code size} rows, given one vector for each key. Rows that stay together come back as ranges. */
+    public static Selection order(List<Key> keys, List<Vector> vectors, int size, Arena arena) {
+        if (keys.isEmpty() || size < 2) {
+            return Selection.range(0, size);
+        }
+        Vector first = vectors.get(0);
+        if (keys.size() == 1 && first.isDense() && first.values() instanceof Integers numbers) {
+            Runs runs = numbers.runs();
+            if (runs != null) {
+                return orderRuns(keys, runs, size, arena);
+            }
+        }
+        int[] rows = indexes(keys, vectors, size, arena);
+        return asRangesIfLong(rows, size, arena);
+    }
+
+    /** The order of {@code size} rows, one by one. */
+    public static int[] indexes(List<Key> keys, List<Vector> vectors, int size, Arena arena) {
+        int[] rows = arena.ints(size);
+        for (int row = 0; row < size; row++) {
+            rows[row] = row;
+        }
+        try (Arena scratch = arena.open()) {
+            new RowSorter(keys, vectors, rows, size, scratch).sortByKey(0, size, 0);
+        }
+        return rows;
+    }
+
+    private static Selection orderRuns(List<Key> keys, Runs runs, int size, Arena arena) {
+        Integers values = new Integers(runs.count(), arena);
+        for (int run = 0; run < runs.count(); run++) {
+            values.appendRun(runs.value(run), 1);
+        }
+        int[] starts = indexes(keys, List.of(Vector.of(values, arena)), runs.count(), arena);
+        int[] lengths = arena.ints(runs.count());
+        for (int i = 0; i < runs.count(); i++) {
+            lengths[i] = runs.end(starts[i]) - runs.start(starts[i]);
+            starts[i] = runs.start(starts[i]);
+        }
+        return new Selection.Ranges(starts, lengths, runs.count(), size);
+    }
+
+    private static Selection asRangesIfLong(int[] rows, int size, Arena arena) {
+        int limit = size / (4 * Selection.LONG_RANGE) + 1;
+        int count = 1;
+        for (int i = 1; i < size && count <= limit; i++) {
+            count += rows[i] == rows[i - 1] + 1 ? 0 : 1;
+        }
+        if (count > limit) {
+            return new Selection.Indexes(rows, 0, size);
+        }
+        int[] starts = arena.ints(count);
+        int[] lengths = arena.ints(count);
+        for (int range = 0, start = 0, end = 1; start < size; start = end++) {
+            while (end < size && rows[end] == rows[end - 1] + 1) {
+                end++;
+            }
+            starts[range] = rows[start];
+            lengths[range++] = end - start;
+        }
+        arena.release(rows);
+        return new Selection.Ranges(starts, lengths, count, size);
+    }
+
+    private void sortByKey(int from, int to, int key) {
+        if (to - from < 2 || key == keys.length) {
+            return;
+        }
+        if (!keys[key].hasNulls()) {
+            sortByValue(from, to, key, 0);
+        } else if (keys[key].nullsFirst()) {
+            int middle = separateNulls(from, to, keys[key]);
+            sortByKey(from, middle, key + 1);
+            sortByValue(middle, to, key, 0);
+        } else {
+            int middle = separateNulls(from, to, keys[key]);
+            sortByValue(from, middle, key, 0);
+            sortByKey(middle, to, key + 1);
+        }
+    }
+
+    /** Moves the nulls to their end of the range, keeping the order on both sides, and returns where the sides meet. */
+    private int separateNulls(int from, int to, KeyWords key) {
+        int[] later = radix.spareRows();
+        int middle = from;
+        int laterEnd = from;
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            int early = key.isNull(row) == key.nullsFirst() ? 1 : 0;
+            rows[middle] = row;
+            later[laterEnd] = row;
+            middle += early;
+            laterEnd += 1 - early;
+        }
+        System.arraycopy(later, from, rows, middle, to - middle);
+        return middle;
+    }
+
+    /** Loops on a group of ties that is most of its range and recurses on the others, so the stack stays shallow. */
+    private void sortByValue(int firstRow, int endRow, int key, int firstDepth) {
+        KeyWords source = keys[key];
+        boolean decidesAll = source.isOneWord() && key == keys.length - 1;
+        int from = firstRow;
+        int to = endRow;
+        int depth = firstDepth;
+        while (to - from > 1) {
+            source.load(rows, from, to, depth, words, radix.spareRows());
+            radix.sort(from, to, !decidesAll);
+            if (decidesAll) {
+                return;
+            }
+            int nextFrom = 0;
+            int nextTo = 0;
+            for (int start = from, end = from + 1; end < to; start = end++) {
+                long word = words[start];
+                while (end < to && words[end] == word) {
+                    end++;
+                }
+                if (end - start == 1) {
+                    continue;
+                }
+                if (!source.continues(word)) {
+                    sortByKey(start, end, key + 1);
+                } else if (end - start > (to - from) / 2) {
+                    nextFrom = start;
+                    nextTo = end;
+                } else {
+                    sortByValue(start, end, key, depth + BinaryWords.STEP);
+                }
+            }
+            depth += BinaryWords.STEP;
+            if (nextTo - nextFrom == to - from) {
+                depth = source.skipCommonPrefix(rows, from, to, depth, radix.spareRows());
+            }
+            from = nextFrom;
+            to = nextTo;
+        }
+    }
+}
