@@ -1,0 +1,173 @@
+package dev.marquetry.internal.parquet.read;
+
+import dev.marquetry.internal.column.Shape;
+import dev.marquetry.internal.column.SharedDictionary;
+import dev.marquetry.internal.column.Values;
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.ByteSource;
+import dev.marquetry.internal.parquet.codec.Codecs;
+import dev.marquetry.internal.parquet.encoding.PlainTranscoder;
+import dev.marquetry.internal.parquet.footer.Encoding;
+import dev.marquetry.internal.parquet.footer.FileRange;
+import dev.marquetry.internal.parquet.footer.OffsetIndex;
+import dev.marquetry.internal.parquet.page.PageHeader;
+import dev.marquetry.internal.parquet.page.PageType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the rows of a chunk in order, any number at a time. It holds the dictionary and one page. Callers add the
+ * file, row group and column to its failures.
+ */
+public final class ChunkReader implements AutoCloseable {
+    private final Chunk chunk;
+    private final boolean repeats;
+    private final @Nullable SharedDictionary shared;
+    private final Arena arena;
+    private final Arena pageArena;
+    private final PageReader pages;
+    private final PlainTranscoder transcoder;
+    private long[] batch = {};
+    private @Nullable DictionaryDecoder dictionary;
+    private @Nullable DataPage page;
+    private long rowsRead;
+
+    /** The entries in the pages not yet reached. */
+    private long entriesLeft;
+
+    /** A reader that gives binary dictionary values as codes of {@code shared}, where it can. */
+    public ChunkReader(Chunk chunk, Codecs codecs, @Nullable SharedDictionary shared, Arena parent) {
+        this.chunk = chunk;
+        this.repeats = chunk.column().maxRepetition() > 0;
+        this.shared = shared;
+        this.arena = parent.open();
+        this.pageArena = parent.open();
+        this.pages = new PageReader(chunk, codecs, arena);
+        this.transcoder = new PlainTranscoder(chunk.writer().carriesDeltaPrefixAcrossPages());
+        this.entriesLeft = chunk.metadata().valueCount();
+    }
+
+    /** Appends the next {@code rows} rows, which the row group must have. */
+    public void read(int rows, Vector target) {
+        int firstEntry = target.repetitions().size();
+        int left = rows;
+        // A repeated column's last row is whole only once the next has begun, or the chunk has ended.
+        while (left > 0 || (repeats && isPageUsedUp() && hasMorePages())) {
+            if (page == null || page.entriesLeft() == 0) {
+                page = open(nextDataHeader());
+            }
+            left -= page.read(left, target);
+        }
+        if (repeats
+                && target.repetitions().size() > firstEntry
+                && target.repetitions().get(firstEntry) != 0) {
+            throw Failure.corrupt("the first value continues a row that never began");
+        }
+        target.addRows(rows);
+        rowsRead += rows;
+        if (rowsRead == chunk.rows() && (!isPageUsedUp() || hasMorePages())) {
+            throw Failure.corrupt("the chunk holds more than the " + chunk.rows() + " rows of its row group");
+        }
+    }
+
+    /** Passes over rows. Pages that it need not decode to count them are not read. */
+    public void skip(long rows) {
+        long goal = rowsRead + rows;
+        if (goal == chunk.rows()) {
+            rowsRead = goal;
+            return;
+        }
+        boolean independentPages = !chunk.writer().carriesDeltaPrefixAcrossPages();
+        if (repeats && rowsRead == 0 && rows > 0 && independentPages) {
+            jumpTowards(goal);
+        }
+        try (Arena scratch = arena.open()) {
+            Vector unwanted = new Vector(Shape.of(chunk.column()), 0, scratch);
+            while (rowsRead < goal) {
+                if (!repeats && isPageUsedUp()) {
+                    PageHeader header = nextDataHeader();
+                    if (independentPages && header.valueCount() <= goal - rowsRead) {
+                        rowsRead += header.valueCount();
+                        continue;
+                    }
+                    page = open(header);
+                }
+                int most = repeats || page == null ? Values.BATCH : Math.min(Values.BATCH, page.entriesLeft());
+                unwanted.clear();
+                read((int) Math.min(most, goal - rowsRead), unwanted);
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        pageArena.close();
+        arena.close();
+    }
+
+    /** The header of a repeated column's page does not count rows, but the offset index does. */
+    private void jumpTowards(long row) {
+        FileRange range = chunk.metadata().offsetIndex();
+        if (range == null) {
+            return;
+        }
+        try (Arena scratch = arena.open()) {
+            byte[] bytes = scratch.bytes(range.length());
+            chunk.file().read(range.offset(), bytes, 0, range.length());
+            OffsetIndex index = OffsetIndex.read(new ByteSource(bytes, 0, range.length()));
+            for (int next = 1; next < index.pageCount() && index.firstRow(next) <= row; next++) {
+                nextDataHeader();
+                if (pages.position() != index.offset(next)) {
+                    throw Failure.corrupt("the offset index does not match the pages");
+                }
+                rowsRead = index.firstRow(next);
+            }
+        }
+    }
+
+    private boolean isPageUsedUp() {
+        return page == null || page.entriesLeft() == 0;
+    }
+
+    private boolean hasMorePages() {
+        return entriesLeft > 0;
+    }
+
+    private PageHeader nextDataHeader() {
+        if (!hasMorePages()) {
+            throw Failure.corrupt("the chunk holds fewer than the " + chunk.rows() + " rows of its row group");
+        }
+        if (batch.length == 0) {
+            batch = arena.longs(Values.BATCH);
+        }
+        while (true) {
+            PageHeader header = pages.next();
+            if (header.type() == PageType.DICTIONARY) {
+                readDictionary(header);
+            } else if (header.type() != PageType.OTHER) {
+                entriesLeft -= header.valueCount();
+                if (entriesLeft < 0) {
+                    throw Failure.corrupt("the pages hold more values than the chunk declares");
+                }
+                return header;
+            }
+        }
+    }
+
+    private void readDictionary(PageHeader header) {
+        if (dictionary != null) {
+            throw Failure.corrupt("the chunk has two dictionary pages");
+        }
+        if (header.encoding() != Encoding.PLAIN && header.encoding() != Encoding.PLAIN_DICTIONARY) {
+            throw Failure.corrupt("the dictionary page is encoded as " + header.encoding());
+        }
+        dictionary =
+                new DictionaryDecoder(chunk.column(), pages.body(header), header.valueCount(), shared, batch, arena);
+    }
+
+    private DataPage open(PageHeader header) {
+        pageArena.close();
+        return new DataPage(chunk.column(), header, pages.body(header), dictionary, transcoder, batch, pageArena);
+    }
+}

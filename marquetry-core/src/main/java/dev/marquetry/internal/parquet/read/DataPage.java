@@ -1,0 +1,133 @@
+package dev.marquetry.internal.parquet.read;
+
+import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Values;
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.ByteSource;
+import dev.marquetry.internal.memory.Bytes;
+import dev.marquetry.internal.parquet.encoding.BitPackedLevels;
+import dev.marquetry.internal.parquet.encoding.PlainTranscoder;
+import dev.marquetry.internal.parquet.footer.Encoding;
+import dev.marquetry.internal.parquet.page.PageHeader;
+import dev.marquetry.internal.parquet.page.PageType;
+import dev.marquetry.internal.schema.Column;
+import org.jspecify.annotations.Nullable;
+
+/** An open data page of either version, and the place that reading has reached in it. */
+final class DataPage {
+    private final @Nullable LevelDecoder repetitions;
+    private final @Nullable LevelDecoder definitions;
+    private final ValueDecoder values;
+    private final long[] batch;
+    private int entriesLeft;
+
+    /** Repetition levels decoded ahead, because only the next row's start tells where a row ends. */
+    private final long[] ahead;
+
+    private int aheadCount;
+
+    DataPage(
+            Column column,
+            PageHeader header,
+            ByteSource body,
+            @Nullable DictionaryDecoder dictionary,
+            PlainTranscoder transcoder,
+            long[] batch,
+            Arena arena) {
+        this.batch = batch;
+        this.entriesLeft = header.valueCount();
+        this.ahead = column.maxRepetition() > 0 ? arena.longs(Values.BATCH) : batch;
+        this.repetitions = levels(
+                header, body, column.maxRepetition(), header.repetitionEncoding(), header.repetitionBytes(), arena);
+        this.definitions = levels(
+                header, body, column.maxDefinition(), header.definitionEncoding(), header.definitionBytes(), arena);
+        Encoding encoding = header.encoding();
+        if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
+            if (dictionary == null) {
+                throw Failure.corrupt("a page uses a dictionary that its chunk does not have");
+            }
+            values = dictionary.page(body);
+        } else {
+            int count = encoding == Encoding.PLAIN ? 0 : countValues(arena);
+            values = new PlainDecoder(
+                    column, count == 0 ? body : transcoder.toPlain(encoding, column, body, count, arena), batch);
+        }
+    }
+
+    int entriesLeft() {
+        return entriesLeft;
+    }
+
+    /**
+     * Appends the rest of a row that an earlier page began, then up to {@code rows} more, and returns how many rows it
+     * began. If the page is used up, the last of them may go on in the next.
+     */
+    int read(int rows, Vector target) {
+        if (repetitions == null) {
+            int count = Math.min(rows, entriesLeft);
+            readEntries(count, target);
+            return count;
+        }
+        int begun = 0;
+        while (entriesLeft > 0) {
+            if (aheadCount == 0) {
+                aheadCount = Math.min(Values.BATCH, entriesLeft);
+                repetitions.read(aheadCount, ahead);
+            }
+            int taken = 0;
+            for (int starts; taken < aheadCount; taken++, begun += starts) {
+                starts = (int) ((ahead[taken] - 1) >>> 63);
+                if (begun + starts > rows) {
+                    break;
+                }
+            }
+            target.repetitions().admit(0, target.shape().maxRepetition());
+            target.repetitions().appendAdmitted(ahead, taken);
+            readEntries(taken, target);
+            aheadCount -= taken;
+            if (aheadCount > 0) {
+                System.arraycopy(ahead, taken, ahead, 0, aheadCount);
+                break;
+            }
+        }
+        return begun;
+    }
+
+    private void readEntries(int count, Vector target) {
+        int present = definitions == null ? count : definitions.read(count, target.definitions(), batch);
+        if (present > 0) {
+            values.read(present, target);
+        }
+        entriesLeft -= count;
+    }
+
+    private int countValues(Arena arena) {
+        if (definitions == null) {
+            return entriesLeft;
+        }
+        try (Arena scratch = arena.open()) {
+            return definitions.rewound().read(entriesLeft, new Integers(0, scratch), batch);
+        }
+    }
+
+    private static @Nullable LevelDecoder levels(
+            PageHeader header, ByteSource body, int max, Encoding encoding, int declaredBytes, Arena arena) {
+        if (header.type() == PageType.DATA_V2) {
+            ByteSource stream = body.slice(declaredBytes);
+            return max == 0 ? null : new LevelDecoder(stream, max);
+        }
+        if (max == 0) {
+            return null;
+        }
+        if (encoding == Encoding.BIT_PACKED) {
+            return new LevelDecoder(
+                    BitPackedLevels.toHybrid(body, header.valueCount(), Bytes.bitWidth(max), arena), max);
+        }
+        if (encoding != Encoding.RLE) {
+            throw Failure.corrupt("a page's levels are encoded as " + encoding);
+        }
+        return new LevelDecoder(body.slice(body.readLittleEndian(Integer.BYTES)), max);
+    }
+}

@@ -1,0 +1,121 @@
+package dev.marquetry.internal.parquet.read;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.ByteSource;
+import dev.marquetry.internal.parquet.codec.Codecs;
+import dev.marquetry.internal.parquet.footer.Codec;
+import dev.marquetry.internal.parquet.page.PageHeader;
+import dev.marquetry.internal.parquet.page.PageType;
+import java.util.zip.CRC32;
+
+/** Walks the pages of a chunk. It holds one page, as stored and decompressed, however large the chunk is. */
+final class PageReader {
+    /** Small pages are fetched together, up to this many bytes. */
+    private static final int READ_AHEAD = 64 * 1024;
+
+    /** Enough for nearly any header. */
+    private static final int HEADER_BYTES = 1024;
+
+    /** How far a writer that forgot the dictionary page's header may pass the end that it declared. */
+    private static final int FORGOTTEN_HEADER_BYTES = 100;
+
+    private final Chunk chunk;
+    private final Codecs codecs;
+    private final Arena arena;
+    private final long end;
+    private long nextHeader;
+    private long body;
+    private byte[] window = {};
+    private long windowStart;
+    private long windowEnd;
+    private byte[] decompressed = {};
+
+    PageReader(Chunk chunk, Codecs codecs, Arena arena) {
+        this.chunk = chunk;
+        this.codecs = codecs;
+        this.arena = arena;
+        this.nextHeader = chunk.metadata().start();
+        long slack = chunk.writer().omitsDictionaryHeaderFromChunkSize() ? FORGOTTEN_HEADER_BYTES : 0;
+        this.end = Math.min(chunk.file().length(), nextHeader + chunk.metadata().compressedSize() + slack);
+    }
+
+    /** Where the next page starts in the file. */
+    long position() {
+        return nextHeader;
+    }
+
+    /** Reads the next header. Its body is read only if {@link #body} is called. */
+    PageHeader next() {
+        for (long wanted = HEADER_BYTES; ; wanted *= 8) {
+            int length = (int) Math.min(Math.min(wanted, Arena.MAX_LENGTH), end - nextHeader);
+            int offset = fetch(nextHeader, length, end - nextHeader <= READ_AHEAD ? READ_AHEAD : 0);
+            PageHeader header = PageHeader.read(window, offset, length);
+            if (header != null) {
+                body = nextHeader + header.headerSize();
+                nextHeader = body + header.compressedSize();
+                if (nextHeader > end) {
+                    throw Failure.corrupt("a page of " + header.compressedSize() + " bytes passes its chunk's end");
+                }
+                return header;
+            }
+            if (length < wanted) {
+                throw Failure.corrupt("the chunk ends before all of its values have been read");
+            }
+        }
+    }
+
+    /** The checked and decompressed body of the latest header, valid until the next call of any method. */
+    ByteSource body(PageHeader header) {
+        int stored = header.compressedSize();
+        int offset = fetch(body, stored, Math.max(READ_AHEAD, (long) stored + HEADER_BYTES));
+        if (header.hasChecksum()) {
+            CRC32 checksum = new CRC32();
+            checksum.update(window, offset, stored);
+            if ((int) checksum.getValue() != header.checksum()) {
+                throw Failure.corrupt("the page at byte " + (body - header.headerSize()) + " fails its checksum");
+            }
+        }
+        Codec codec = chunk.metadata().codec();
+        boolean second = header.type() == PageType.DATA_V2;
+        if (codec == Codec.UNCOMPRESSED
+                || (second && !header.compressed() && !chunk.writer().mislabelsCompressedV2Pages())) {
+            return new ByteSource(window, offset, stored);
+        }
+        long levels = second ? (long) header.repetitionBytes() + header.definitionBytes() : 0;
+        int size = header.uncompressedSize();
+        if (levels > Math.min(stored, size) || size - levels > Codecs.maxExpansion(codec, (int) (stored - levels))) {
+            throw Failure.corrupt("a page of " + stored + " bytes cannot hold the " + size + " that it declares");
+        }
+        int plain = (int) levels;
+        decompressed = atLeast(decompressed, size);
+        System.arraycopy(window, offset, decompressed, 0, plain);
+        codecs.decompress(codec, window, offset + plain, stored - plain, decompressed, plain, size - plain);
+        if (stored > 64 * READ_AHEAD) {
+            arena.release(window);
+            window = new byte[0];
+            windowEnd = windowStart;
+        }
+        return new ByteSource(decompressed, 0, size);
+    }
+
+    /** Brings a range into the window, reading up to {@code generous} bytes if it must read, and returns its offset. */
+    private int fetch(long position, int length, long generous) {
+        if (position < windowStart || position + length > windowEnd || window.length == 0) {
+            int size = (int) Math.max(length, Math.min(Math.min(generous, Arena.MAX_LENGTH), end - position));
+            window = atLeast(window, size);
+            chunk.file().read(position, window, 0, size);
+            windowStart = position;
+            windowEnd = position + size;
+        }
+        return (int) (position - windowStart);
+    }
+
+    private byte[] atLeast(byte[] buffer, int size) {
+        if (buffer.length - Arena.PADDING >= size) {
+            return buffer;
+        }
+        arena.release(buffer);
+        return arena.bytes(size);
+    }
+}

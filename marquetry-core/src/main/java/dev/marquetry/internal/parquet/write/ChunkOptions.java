@@ -1,0 +1,29 @@
+package dev.marquetry.internal.parquet.write;
+
+import dev.marquetry.internal.parquet.codec.CompressionSetting;
+import dev.marquetry.internal.parquet.footer.Encoding;
+import dev.marquetry.internal.parquet.footer.KeyValue;
+import dev.marquetry.internal.schema.Column;
+import java.util.List;
+
+/**
+ * How the chunks of one column are written.
+ *
+ * @param deltaEncodings those that may be tried beside PLAIN and a dictionary; see {@link #deltaEncodingsOf}
+ * @param keyValues the metadata that every chunk carries
+ */
+public record ChunkOptions(
+        Column column,
+        CompressionSetting compression,
+        List<Encoding> deltaEncodings,
+        boolean bloomFilter,
+        List<KeyValue> keyValues) {
+    /** The delta encodings that the common readers accept for a column's type. */
+    public static List<Encoding> deltaEncodingsOf(Column column) {
+        return switch (column.type()) {
+            case INT32, INT64 -> List.of(Encoding.DELTA_BINARY_PACKED);
+            case BYTE_ARRAY -> List.of(Encoding.DELTA_LENGTH_BYTE_ARRAY, Encoding.DELTA_BYTE_ARRAY);
+            default -> List.of();
+        };
+    }
+}

@@ -1,0 +1,195 @@
+package dev.marquetry.internal.parquet.write;
+
+import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Runs;
+import dev.marquetry.internal.column.Values;
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.memory.ByteSource;
+import dev.marquetry.internal.memory.Bytes;
+import dev.marquetry.internal.parquet.bloom.BloomFilter;
+import dev.marquetry.internal.parquet.codec.Codecs;
+import dev.marquetry.internal.parquet.encoding.HybridEncoder;
+import dev.marquetry.internal.parquet.footer.Encoding;
+import dev.marquetry.internal.parquet.footer.PageEncodingCount;
+import dev.marquetry.internal.parquet.footer.WrittenChunk;
+import dev.marquetry.internal.parquet.page.PageHeader;
+import dev.marquetry.internal.parquet.page.PageType;
+import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.PhysicalType;
+import dev.marquetry.internal.storage.OutputFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32;
+
+/**
+ * Writes a vector as one chunk of checksummed v1 pages that begin at rows, followed by its Bloom filter if it has one.
+ * The bytes do not depend on where in a file they will lie.
+ */
+public final class ChunkWriter {
+    /** Small enough for readers to skip by, and for a page of numbers to stay in cache until it is compressed. */
+    private static final int PAGE_ROWS = 32 * 1024;
+
+    private static final int PAGE_BYTES = 1 << 20;
+
+    private final Vector vector;
+    private final ChunkOptions options;
+    private final Column column;
+    private final Codecs codecs;
+    private final OutputFile output;
+    private final Arena arena;
+    private final ValueEncoder encoder;
+    private final ByteSink page;
+    private final ByteSink compressed;
+    private final ByteSink header;
+    private long uncompressedSize;
+
+    private ChunkWriter(Vector vector, ChunkOptions options, Codecs codecs, OutputFile output, Arena arena) {
+        this.vector = vector;
+        this.options = options;
+        this.column = options.column();
+        this.codecs = codecs;
+        this.output = output;
+        this.arena = arena;
+        this.encoder = EncodingChoice.of(vector, options, codecs, arena);
+        this.page = new ByteSink(arena);
+        this.compressed = new ByteSink(arena);
+        this.header = new ByteSink(arena);
+    }
+
+    /** Appends the chunk of a vector that has rows. Whatever follows the chunk's own size is its Bloom filter. */
+    public static WrittenChunk write(
+            Vector vector, ChunkOptions options, Codecs codecs, OutputFile output, Arena parent) {
+        try (Arena arena = parent.open()) {
+            return new ChunkWriter(vector, options, codecs, output, arena).write();
+        }
+    }
+
+    private WrittenChunk write() {
+        List<PageEncodingCount> pageCounts = new ArrayList<>(2);
+        int dictionarySize = 0;
+        if (encoder instanceof DictionaryEncoder dictionary) {
+            dictionary.encodeEntries(page);
+            dictionarySize = flush(PageType.DICTIONARY, dictionary.entryCount(), Encoding.PLAIN);
+            pageCounts.add(new PageEncodingCount(true, Encoding.PLAIN, 1));
+        }
+        ChunkStatistics statistics = new ChunkStatistics(column, encoder.bounds());
+        long plainBytes = 0;
+        for (int from = 0, to; from < vector.rows(); from = to) {
+            to = pageEnd(from);
+            plainBytes += writeDataPage(from, to, statistics);
+        }
+        pageCounts.add(new PageEncodingCount(
+                false, encoder.encoding(), statistics.pages().size()));
+        if (options.bloomFilter()) {
+            writeBloomFilter();
+        }
+        return new WrittenChunk(
+                column,
+                options.compression().codec(),
+                pageCounts,
+                vector.entries(),
+                uncompressedSize,
+                dictionarySize,
+                statistics.pages(),
+                statistics.boundaryOrder(),
+                statistics.statistics(),
+                column.type() == PhysicalType.BYTE_ARRAY ? plainBytes - (long) Integer.BYTES * vector.valueCount() : -1,
+                options.keyValues());
+    }
+
+    private int pageEnd(int from) {
+        // Pages of one repeated value would all have the same bounds, so one page serves readers as well.
+        boolean uniform = vector.isDense() && encoder instanceof DictionaryEncoder only && only.entryCount() == 1;
+        if (uniform) {
+            return vector.rows();
+        }
+        int fits = from + 1;
+        int tooMany = (int) Math.min(vector.rows(), (long) from + PAGE_ROWS);
+        if (pageBytes(from, tooMany) <= PAGE_BYTES) {
+            return tooMany;
+        }
+        while (fits + 1 < tooMany) {
+            int middle = (fits + tooMany) >>> 1;
+            if (pageBytes(from, middle) <= PAGE_BYTES) {
+                fits = middle;
+            } else {
+                tooMany = middle;
+            }
+        }
+        return fits;
+    }
+
+    private long pageBytes(int from, int to) {
+        return encoder.size(vector.valueStart(from), vector.valueStart(to))
+                + (vector.entryStart(to) - vector.entryStart(from)) / 4;
+    }
+
+    /** Writes a range of rows, and returns the PLAIN size of their values if those are binary. */
+    private long writeDataPage(int fromRow, int toRow, ChunkStatistics statistics) {
+        int firstEntry = vector.entryStart(fromRow);
+        int entries = vector.entryStart(toRow) - firstEntry;
+        int from = vector.valueStart(fromRow);
+        int to = vector.valueStart(toRow);
+        page.reserve(pageBytes(fromRow, toRow));
+        writeLevels(vector.repetitions(), column.maxRepetition(), firstEntry, firstEntry + entries);
+        writeLevels(vector.definitions(), column.maxDefinition(), firstEntry, firstEntry + entries);
+        ValueEncoder.Extremes extremes = encoder.encode(from, to, page);
+        int size = flush(PageType.DATA, entries, encoder.encoding());
+        statistics.addPage(size, toRow - fromRow, entries, to - from, extremes);
+        return encoder instanceof DictionaryEncoder dictionary ? dictionary.plainBytes() : encoder.size(from, to);
+    }
+
+    private void writeLevels(Integers levels, int max, int from, int to) {
+        if (max == 0) {
+            return;
+        }
+        int lengthAt = page.size();
+        page.writeLittleEndian(0, Integer.BYTES);
+        Runs runs = levels.runs();
+        long[] batch = arena.longs(Values.BATCH);
+        for (int position = from, count; position < to; position += count) {
+            if (runs != null) {
+                int run = runs.find(position);
+                count = Math.min(to, runs.end(run)) - position;
+                HybridEncoder.repeat(runs.value(run), count, Bytes.bitWidth(max), page);
+            } else {
+                count = Math.min(Values.BATCH, to - position);
+                levels.read(position, count, batch);
+                HybridEncoder.encode(batch, count, Bytes.bitWidth(max), page);
+            }
+        }
+        arena.release(batch);
+        Bytes.putInt(page.array(), lengthAt, page.size() - lengthAt - Integer.BYTES);
+    }
+
+    /** Compresses the page, appends it under its header, and returns the size of both. */
+    private int flush(PageType type, int valueCount, Encoding encoding) {
+        compressed.truncate(0);
+        codecs.compress(options.compression(), page.array(), 0, page.size(), compressed);
+        CRC32 checksum = new CRC32();
+        checksum.update(compressed.array(), 0, compressed.size());
+        header.truncate(0);
+        PageHeader.write(type, page.size(), compressed.size(), (int) checksum.getValue(), valueCount, encoding, header);
+        output.append(header.array(), 0, header.size());
+        output.append(compressed.array(), 0, compressed.size());
+        uncompressedSize += (long) header.size() + page.size();
+        page.truncate(0);
+        return header.size() + compressed.size();
+    }
+
+    private void writeBloomFilter() {
+        Values distinct = encoder instanceof DictionaryEncoder dictionary ? dictionary.entries() : vector.values();
+        ValueEncoder plain = EncodingChoice.direct(column, distinct, Encoding.PLAIN, arena);
+        BloomFilter filter = BloomFilter.forDistinctValues(distinct.size(), arena);
+        for (int from = 0; from < distinct.size(); from += Values.BATCH) {
+            int to = Math.min(distinct.size(), from + Values.BATCH);
+            plain.encode(from, to, page);
+            filter.addPlain(column, new ByteSource(page.array(), 0, page.size()), to - from);
+            page.truncate(0);
+        }
+        filter.write(page);
+        output.append(page.array(), 0, page.size());
+    }
+}

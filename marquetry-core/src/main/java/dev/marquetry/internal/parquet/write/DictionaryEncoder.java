@@ -1,0 +1,145 @@
+package dev.marquetry.internal.parquet.write;
+
+import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Runs;
+import dev.marquetry.internal.column.Values;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.memory.Bytes;
+import dev.marquetry.internal.order.NumberWords;
+import dev.marquetry.internal.order.SortedDictionary;
+import dev.marquetry.internal.parquet.encoding.HybridEncoder;
+import dev.marquetry.internal.parquet.footer.Encoding;
+import dev.marquetry.internal.schema.Column;
+
+/** Values as places in a sorted dictionary, so that a page's extremes are its lowest and highest place. */
+final class DictionaryEncoder implements ValueEncoder {
+    private final Column column;
+    private final SortedDictionary dictionary;
+    private final ValueEncoder entryEncoder;
+    private final int bitWidth;
+    private final long[] batch;
+
+    /** NaNs sort last, and take the places from here on. */
+    private final int firstNan;
+
+    private long min;
+    private long max;
+    private int nanCount;
+    private long plainBytes;
+
+    DictionaryEncoder(Column column, SortedDictionary dictionary, Arena arena) {
+        this.column = column;
+        this.dictionary = dictionary;
+        this.entryEncoder = EncodingChoice.direct(column, dictionary.entries(), Encoding.PLAIN, arena);
+        this.bitWidth = Math.max(1, Bytes.bitWidth(entryCount() - 1));
+        this.batch = arena.longs(Values.BATCH);
+        int numbers = entryCount();
+        while (numbers > 0 && column.order().isFloatingPoint() && bound(numbers - 1) == NumberWords.NAN) {
+            numbers--;
+        }
+        this.firstNan = numbers;
+    }
+
+    Values entries() {
+        return dictionary.entries();
+    }
+
+    int entryCount() {
+        return dictionary.entries().size();
+    }
+
+    /** Writes the entries as the body of the dictionary page. */
+    void encodeEntries(ByteSink page) {
+        entryEncoder.encode(0, entryCount(), page);
+    }
+
+    /** Writes up to {@code most} entries, and returns how many times more the dictionary has. */
+    double encodeSomeEntries(int most, ByteSink page) {
+        int count = Math.min(most, entryCount());
+        int from = (entryCount() - count) / 2;
+        entryEncoder.encode(from, from + count, page);
+        return (double) entryCount() / count;
+    }
+
+    /** The PLAIN size of the binary values in the range that was encoded last. */
+    long plainBytes() {
+        return plainBytes;
+    }
+
+    @Override
+    public Encoding encoding() {
+        return Encoding.RLE_DICTIONARY;
+    }
+
+    @Override
+    public Bounds bounds() {
+        return entryEncoder.bounds();
+    }
+
+    @Override
+    public long size(int from, int to) {
+        return dictionary.runs() != null ? 0 : (long) (to - from) * bitWidth / Byte.SIZE;
+    }
+
+    @Override
+    public Extremes encode(int from, int to, ByteSink page) {
+        min = entryCount() - 1;
+        max = 0;
+        nanCount = 0;
+        plainBytes = 0;
+        page.writeByte(bitWidth);
+        Runs runs = dictionary.runs();
+        for (int position = from, count; position < to; position += count) {
+            if (runs != null) {
+                int run = runs.find(position);
+                count = Math.min(to, runs.end(run)) - position;
+                batch[0] = dictionary.placeOf(runs.value(run));
+                observe(1, count);
+                HybridEncoder.repeat(batch[0], count, bitWidth, page);
+            } else {
+                count = Math.min(Values.BATCH, to - position);
+                dictionary.readPlaces(position, count, batch);
+                observe(count, 1);
+                HybridEncoder.encode(batch, count, bitWidth, page);
+            }
+        }
+        return new Extremes(bound((int) min), bound((int) max), nanCount);
+    }
+
+    /** Takes in the first {@code count} places of the batch, each of which occurs {@code times} times. */
+    private void observe(int count, int times) {
+        long low = min;
+        long high = max;
+        // Once both ends of the dictionary have been seen, no value can widen the page's range.
+        int unsettled = low > 0 || high < entryCount() - 1 ? count : 0;
+        for (int i = 0; i < unsettled; i++) {
+            long place = batch[i];
+            if (place < low) {
+                low = place;
+            }
+            if (place > high) {
+                high = place;
+            }
+        }
+        min = low;
+        max = high;
+        for (int i = 0; high >= firstNan && i < count; i++) {
+            nanCount += batch[i] >= firstNan ? times : 0;
+        }
+        if (dictionary.entries() instanceof Binaries binaries) {
+            long bytes = 0;
+            for (int i = 0; i < count; i++) {
+                bytes += binaries.start((int) batch[i] + 1) - binaries.start((int) batch[i]);
+            }
+            plainBytes += bytes * times;
+        }
+    }
+
+    private long bound(int place) {
+        return dictionary.entries() instanceof Integers numbers
+                ? NumberWords.of(column.order(), numbers.get(place))
+                : place;
+    }
+}

@@ -1,0 +1,121 @@
+package dev.marquetry.internal.parquet.write;
+
+import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Coded;
+import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Values;
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.order.DistinctEstimate;
+import dev.marquetry.internal.order.SortedDictionary;
+import dev.marquetry.internal.parquet.codec.Codecs;
+import dev.marquetry.internal.parquet.footer.Encoding;
+import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.PhysicalType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Picks one encoding for a whole chunk. A small dictionary wins outright. Where the answer is not plain, a sample of
+ * the values is encoded and compressed each way, and the smallest is taken.
+ */
+final class EncodingChoice {
+    /** Readers load a dictionary whole before they can read any page. */
+    private static final long MAX_DICTIONARY_BYTES = 8 << 20;
+
+    /** A dictionary whose entries are used this often on average needs no trial against PLAIN. */
+    private static final int CLEAR_REUSE = 32;
+
+    private static final int SAMPLE_VALUES = 8192;
+    private static final int SAMPLE_BYTES = 256 << 10;
+
+    private EncodingChoice() {}
+
+    static ValueEncoder of(Vector vector, ChunkOptions options, Codecs codecs, Arena arena) {
+        Column column = options.column();
+        DictionaryEncoder dictionary = dictionary(column, vector.values(), arena);
+        if (dictionary != null
+                && (vector.values() instanceof Coded
+                        || (dictionary.entryCount() <= vector.valueCount() / CLEAR_REUSE
+                                && options.deltaEncodings().isEmpty()))) {
+            return dictionary;
+        }
+        Values values = vector.shape().binary() ? vector.binaries() : vector.values();
+        List<ValueEncoder> candidates = new ArrayList<>();
+        if (dictionary != null) {
+            candidates.add(dictionary);
+        }
+        ValueEncoder plain = direct(column, values, Encoding.PLAIN, arena);
+        candidates.add(plain);
+        for (Encoding delta : options.deltaEncodings()) {
+            candidates.add(direct(column, values, delta, arena));
+        }
+        return candidates.size() == 1 || values.size() == 0
+                ? plain
+                : smallest(candidates, plain, values.size(), options, codecs, arena);
+    }
+
+    /** An encoder that needs no dictionary, for {@link Integers} or {@link Binaries}. */
+    static ValueEncoder direct(Column column, Values values, Encoding encoding, Arena arena) {
+        return values instanceof Binaries binaries
+                ? new BinaryEncoder(column, binaries, encoding, arena)
+                : new NumberEncoder(column, (Integers) values, encoding, arena);
+    }
+
+    private static @Nullable DictionaryEncoder dictionary(Column column, Values values, Arena arena) {
+        int maxEntries = values.size() / (values instanceof Integers ? 3 : 2);
+        if (maxEntries == 0 || column.type() == PhysicalType.BOOLEAN) {
+            return null;
+        }
+        if (!SortedDictionary.isCheap(values) && DistinctEstimate.of(values, arena) > 1.25 * maxEntries + 16) {
+            return null;
+        }
+        int affordable = (int) Math.min(maxEntries, MAX_DICTIONARY_BYTES / Math.max(1, column.typeLength()));
+        SortedDictionary sorted = SortedDictionary.of(values, column.order(), affordable, MAX_DICTIONARY_BYTES, arena);
+        return sorted == null ? null : new DictionaryEncoder(column, sorted, arena);
+    }
+
+    private static ValueEncoder smallest(
+            List<ValueEncoder> candidates,
+            ValueEncoder plain,
+            int count,
+            ChunkOptions options,
+            Codecs codecs,
+            Arena arena) {
+        int length = Math.min(count, Math.max(512, Math.min(SAMPLE_VALUES, count / 8)));
+        int from = (count - length) / 2;
+        while (length > 1 && plain.size(from, from + length) > SAMPLE_BYTES) {
+            length /= 2;
+        }
+        ValueEncoder best = plain;
+        double bestSize = Double.MAX_VALUE;
+        try (Arena scratch = arena.open()) {
+            ByteSink page = new ByteSink(scratch);
+            ByteSink compressed = new ByteSink(scratch);
+            for (ValueEncoder candidate : candidates) {
+                candidate.encode(from, from + length, page);
+                double size = drain(page, compressed, options, codecs) * (double) count / length;
+                if (candidate instanceof DictionaryEncoder dictionary) {
+                    size += dictionary.encodeSomeEntries(length, page) * drain(page, compressed, options, codecs);
+                    // Readers filter a dictionary chunk faster, which is worth a little size.
+                    size *= 0.95;
+                }
+                if (size < bestSize) {
+                    best = candidate;
+                    bestSize = size;
+                }
+            }
+        }
+        return best;
+    }
+
+    /** Empties a page, and returns its compressed size. */
+    private static int drain(ByteSink page, ByteSink compressed, ChunkOptions options, Codecs codecs) {
+        compressed.truncate(0);
+        codecs.compress(options.compression(), page.array(), 0, page.size(), compressed);
+        page.truncate(0);
+        return compressed.size();
+    }
+}
