@@ -1,0 +1,12 @@
+package dev.marquetry.internal.source;
+
+import dev.marquetry.internal.memory.Arena;
+
+/** Consecutive rows of a source. A small description until it is opened; it may be opened more than once. */
+public interface Stripe {
+    /** Its rows before any filter. */
+    long rows();
+
+    /** Opens its files. Their footers stay in memory until the reader is closed. */
+    StripeReader open(Arena arena);
+}

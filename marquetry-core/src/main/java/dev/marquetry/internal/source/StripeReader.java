@@ -1,0 +1,17 @@
+package dev.marquetry.internal.source;
+
+import dev.marquetry.internal.column.SharedDictionary;
+import dev.marquetry.internal.memory.Arena;
+import org.jspecify.annotations.Nullable;
+
+/** An open stripe. Different threads may read different columns at once. */
+public interface StripeReader extends AutoCloseable {
+    /** The rows that each column gives, after any filter. */
+    long rows();
+
+    /** Starts a column from its first row. Binary values come as codes of {@code dictionary} where they can. */
+    ColumnReader column(int column, @Nullable SharedDictionary dictionary, Arena arena);
+
+    @Override
+    void close();
+}
