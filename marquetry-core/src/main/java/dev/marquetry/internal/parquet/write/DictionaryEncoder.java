@@ -80,12 +80,12 @@ final class DictionaryEncoder implements ValueEncoder {
 
     @Override
     public long size(int from, int to) {
-        return dictionary.runs() != null ? 0 : (long) (to - from) * bitWidth / Byte.SIZE;
+        return dictionary.runs() != null ? 0L : (long) (to - from) * bitWidth / Byte.SIZE;
     }
 
     @Override
     public Extremes encode(int from, int to, ByteSink page) {
-        min = entryCount() - 1;
+        min = entryCount() - 1L;
         max = 0;
         nanCount = 0;
         plainBytes = 0;
@@ -131,7 +131,7 @@ final class DictionaryEncoder implements ValueEncoder {
         if (dictionary.entries() instanceof Binaries binaries) {
             long bytes = 0;
             for (int i = 0; i < count; i++) {
-                bytes += binaries.start((int) batch[i] + 1) - binaries.start((int) batch[i]);
+                bytes += (long) binaries.start((int) batch[i] + 1) - binaries.start((int) batch[i]);
             }
             plainBytes += bytes * times;
         }

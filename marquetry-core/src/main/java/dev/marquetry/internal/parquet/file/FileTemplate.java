@@ -1,0 +1,82 @@
+package dev.marquetry.internal.parquet.file;
+
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.Budget;
+import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.parquet.footer.FooterWriter;
+import dev.marquetry.internal.parquet.footer.KeyValue;
+import dev.marquetry.internal.parquet.footer.SortingColumn;
+import dev.marquetry.internal.schema.Schema;
+import dev.marquetry.internal.storage.ScratchFile;
+import dev.marquetry.internal.tape.Tapes;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * What all files of one output share: their schema, keys and order, and the tapes on which their metadata waits. That
+ * has an allowance of its own, which it spills beyond, so placing a row group never fails for lack of memory.
+ */
+public final class FileTemplate implements AutoCloseable {
+    private final Schema schema;
+    private final List<KeyValue> keyValues;
+    private final List<SortingColumn> order;
+    private final long allowance;
+    private final Tapes tapes;
+    private final long emptyFileBytes;
+
+    public FileTemplate(
+            Schema schema,
+            List<KeyValue> keyValues,
+            List<SortingColumn> order,
+            long allowance,
+            Supplier<ScratchFile> scratch) {
+        this.schema = schema;
+        this.keyValues = keyValues;
+        this.order = order;
+        this.allowance = allowance;
+        this.tapes = new Tapes(new Budget(Long.MAX_VALUE), scratch);
+        try (Arena arena = tapes.budget().open()) {
+            ByteSink footer = new ByteSink(arena);
+            FooterWriter.head(schema, Long.MAX_VALUE, Integer.MAX_VALUE, footer);
+            FooterWriter.tail(schema, keyValues, footer);
+            this.emptyFileBytes = footer.size() + 3L * FileWriter.MAGIC.length;
+        }
+    }
+
+    public long emptyFileBytes() {
+        return emptyFileBytes;
+    }
+
+    /** A row group adds no more than this to any file. Its metadata is measured with the longest offsets. */
+    public long growthBy(EncodedRowGroup rowGroup) {
+        long far = 1L << 47;
+        try (Arena arena = tapes.budget().open()) {
+            return rowGroup.storedSize() + new RowGroupMetadata(rowGroup, order, far, far, far, arena).size();
+        }
+    }
+
+    @Override
+    public void close() {
+        tapes.close();
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    List<KeyValue> keyValues() {
+        return keyValues;
+    }
+
+    List<SortingColumn> order() {
+        return order;
+    }
+
+    Tapes tapes() {
+        return tapes;
+    }
+
+    void keepWithinAllowance() {
+        tapes.spillDownTo(allowance);
+    }
+}

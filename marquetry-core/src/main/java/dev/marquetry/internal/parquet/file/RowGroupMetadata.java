@@ -1,0 +1,83 @@
+package dev.marquetry.internal.parquet.file;
+
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.parquet.footer.FileRange;
+import dev.marquetry.internal.parquet.footer.FooterWriter;
+import dev.marquetry.internal.parquet.footer.PlacedChunk;
+import dev.marquetry.internal.parquet.footer.SortingColumn;
+import dev.marquetry.internal.parquet.footer.WrittenChunk;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What one row group adds to each of the three sections at the end of a file. Its filters follow its chunks. */
+final class RowGroupMetadata {
+    static final int COLUMN_INDEXES = 0;
+    static final int OFFSET_INDEXES = 1;
+    static final int ROW_GROUPS = 2;
+    static final int SECTIONS = 3;
+
+    private final ByteSink[] sections;
+
+    /** Serialises a row group that starts at {@code offset}, after so many bytes of earlier indexes of each kind. */
+    RowGroupMetadata(
+            EncodedRowGroup rowGroup,
+            List<SortingColumn> order,
+            long offset,
+            long columnIndexBytes,
+            long offsetIndexBytes,
+            Arena arena) {
+        sections = new ByteSink[] {new ByteSink(arena), new ByteSink(arena), new ByteSink(arena)};
+        ByteSink columnIndexes = sections[COLUMN_INDEXES];
+        ByteSink offsetIndexes = sections[OFFSET_INDEXES];
+        long filterOffset = offset;
+        for (EncodedChunk chunk : rowGroup.chunks()) {
+            filterOffset += chunk.metadata().compressedSize();
+        }
+        long chunkOffset = offset;
+        List<PlacedChunk> placed = new ArrayList<>();
+        for (EncodedChunk encoded : rowGroup.chunks()) {
+            WrittenChunk chunk = encoded.metadata();
+            FileRange columnIndex = null;
+            if (chunk.boundaryOrder() != null) {
+                int start = columnIndexes.size();
+                FooterWriter.columnIndex(chunk, columnIndexes);
+                columnIndex = new FileRange(columnIndexBytes + start, columnIndexes.size() - start);
+            }
+            int start = offsetIndexes.size();
+            FooterWriter.offsetIndex(chunk, chunkOffset, offsetIndexes);
+            placed.add(new PlacedChunk(
+                    chunk,
+                    chunkOffset,
+                    encoded.filterBytes() == 0 ? null : new FileRange(filterOffset, encoded.filterBytes()),
+                    columnIndex,
+                    new FileRange(offsetIndexBytes + start, offsetIndexes.size() - start)));
+            chunkOffset += chunk.compressedSize();
+            filterOffset += encoded.filterBytes();
+        }
+        FooterWriter.stageRowGroup(rowGroup.rows(), placed, truthful(order, rowGroup), sections[ROW_GROUPS]);
+    }
+
+    ByteSink section(int section) {
+        return sections[section];
+    }
+
+    long size() {
+        return (long) sections[0].size() + sections[1].size() + sections[2].size();
+    }
+
+    /** The format gives NaN no place in an order, so the claim stops at a key that holds one. */
+    private static List<SortingColumn> truthful(List<SortingColumn> order, EncodedRowGroup rowGroup) {
+        int keys = 0;
+        while (keys < order.size()
+                && rowGroup.chunks()
+                                .get(order.get(keys).column())
+                                .metadata()
+                                .statistics()
+                                .nanCount()
+                        <= 0) {
+            keys++;
+        }
+        return order.subList(0, keys);
+    }
+}
