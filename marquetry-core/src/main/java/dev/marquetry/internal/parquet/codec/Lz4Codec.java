@@ -36,10 +36,10 @@ final class Lz4Codec {
         int position = offset;
         int written = targetOffset;
         int frameEnd = targetOffset;
+        boolean startsFrame = true;
         while (end - position >= Integer.BYTES) {
             int size = Integer.reverseBytes(Bytes.getInt(source, position));
             position += Integer.BYTES;
-            boolean startsFrame = written == frameEnd;
             if (size < 0 || size > (startsFrame ? targetEnd - written : end - position)) {
                 return false;
             }
@@ -53,6 +53,8 @@ final class Lz4Codec {
                 position += size;
                 written += yielded;
             }
+            // Arrow C++ gives even an empty frame its block.
+            startsFrame = !startsFrame && written == frameEnd;
         }
         return position == end && written == targetEnd;
     }

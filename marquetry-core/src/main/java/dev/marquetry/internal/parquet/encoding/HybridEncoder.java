@@ -18,12 +18,15 @@ public final class HybridEncoder {
             repeat(0, count, bitWidth, out);
             return;
         }
-        // A repeat that pays covers one of the groups that are probed, so most values are never compared.
-        int shortest = shortestRepeat(bitWidth);
+        // Among packed values a repeat costs two headers, because another must take them up again.
+        int shortest = shortestRepeat(bitWidth, 2);
+        int shortestAfterRepeat = shortestRepeat(bitWidth, 1);
+        // A repeat that saves much covers one of the groups that are probed, so most values are never compared.
+        int stride = shortest + padding(shortest);
         int repeatStart = 0;
         int repeatEnd = 0;
         int probe = 0;
-        while ((probe = nextCandidate(values, probe, count, shortest)) <= count - GROUP) {
+        while ((probe = nextCandidate(values, probe, count, stride)) <= count - GROUP) {
             int start = probe;
             while (start > repeatEnd && values[start - 1] == values[probe]) {
                 start--;
@@ -31,13 +34,13 @@ public final class HybridEncoder {
             start += padding(start - repeatEnd);
             int change = Arrays.mismatch(values, probe, count - 1, values, probe + 1, count);
             int end = change < 0 ? count : probe + change + 1;
-            if (end - start >= shortest) {
+            if (end - start >= (start == repeatEnd ? shortestAfterRepeat : shortest)) {
                 repeatThenPack(values, repeatStart, repeatEnd, start, bitWidth, out);
                 repeatStart = start;
                 repeatEnd = end;
                 probe = end;
             } else {
-                probe += shortest;
+                probe += stride;
             }
         }
         // The last repeat gives up a few values to fill the last group, so that the stream can go on.
@@ -53,10 +56,10 @@ public final class HybridEncoder {
         }
     }
 
-    /** The fewest values, in whole groups, that pack into more than a repeat's value and the two headers it adds. */
-    private static int shortestRepeat(int bitWidth) {
-        int cost = (int) BitPacking.byteLength(1, bitWidth) + 2;
-        return (cost / bitWidth + 1) * GROUP;
+    /** The fewest values, but at least a group, that pack into more than a repeat's value and headers take. */
+    private static int shortestRepeat(int bitWidth, int headers) {
+        int cost = (int) BitPacking.byteLength(1, bitWidth) + headers;
+        return Math.max(GROUP, cost * Byte.SIZE / bitWidth + 1);
     }
 
     /** Steps to a group whose ends and middle agree, or past the last whole group. */

@@ -26,7 +26,7 @@ import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
 /** Files in memory whose footers parquet-java's Thrift classes serialise. */
-final class FooterFixtures {
+public final class FooterFixtures {
     static final int DATA_LENGTH = 100;
     private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
 
@@ -74,7 +74,7 @@ final class FooterFixtures {
         return out.toByteArray();
     }
 
-    static byte[] file(FileMetaData metadata) {
+    public static byte[] file(FileMetaData metadata) {
         return file(serialise(metadata));
     }
 
@@ -103,7 +103,7 @@ final class FooterFixtures {
         return Arrays.copyOf(out.array(), out.size());
     }
 
-    static InputFile input(byte[] file) {
+    public static InputFile input(byte[] file) {
         return new InputFile() {
             @Override
             public long length() {

@@ -1,0 +1,182 @@
+package dev.marquetry.internal.parquet.encoding;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.ByteSource;
+import dev.marquetry.internal.memory.Bytes;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.values.bitpacking.ByteBitPackingValuesWriter;
+import org.apache.parquet.column.values.bitpacking.Packer;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HybridTest {
+    private static final int[] COUNTS = {0, 1, 7, 8, 9, 31, 32, 33, 127, 128, 129, 2500};
+    private static final int[] LONGEST_RUNS = {1, 12, 90};
+
+    private final Random random = new Random(1);
+
+    static IntStream widths() {
+        return IntStream.rangeClosed(0, 32);
+    }
+
+    @Test
+    void packsAndUnpacksEveryWidthBitForBit() {
+        for (int width = 0; width <= 64; width++) {
+            for (int count : COUNTS) {
+                checkPacking(width, runs(count, width, 1));
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("widths")
+    void readsAndSkipsWhatParquetJavaWrites(int width) throws IOException {
+        for (int count : COUNTS) {
+            for (int longestRun : LONGEST_RUNS) {
+                long[] values = runs(count, width, longestRun);
+                HybridDecoder decoder = new HybridDecoder(Pages.source(referenceEncoding(values, width)), width);
+                long[] read = new long[count];
+                for (int at = 0; at < count; ) {
+                    int step = Math.min(count - at, random.nextInt(70));
+                    if (random.nextInt(4) == 0) {
+                        decoder.skip(step);
+                        System.arraycopy(values, at, read, at, step);
+                    } else {
+                        decoder.read(read, at, step);
+                    }
+                    at += step;
+                }
+                assertThat(read).isEqualTo(values);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("widths")
+    void parquetJavaReadsAStreamWrittenInBatches(int width) throws IOException {
+        for (int count : COUNTS) {
+            for (int longestRun : LONGEST_RUNS) {
+                long[] values = runs(count, width, longestRun);
+                ByteArrayInputStream in = new ByteArrayInputStream(Pages.written(out -> {
+                    for (int at = 0; at < count; ) {
+                        int step = Math.min(count - at, 8 * random.nextInt(30));
+                        HybridEncoder.encode(Arrays.copyOfRange(values, at, at + step), step, width, out);
+                        at += step;
+                    }
+                }));
+                RunLengthBitPackingHybridDecoder reference = new RunLengthBitPackingHybridDecoder(width, in);
+                long[] read = new long[count];
+                for (int i = 0; i < count; i++) {
+                    read[i] = Integer.toUnsignedLong(reference.readInt());
+                }
+                assertThat(read).isEqualTo(values);
+                assertThat(in.available()).isZero();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 8, 13, 20})
+    void isAsSmallAsParquetJavaAndNoLargerThanPacking(int width) throws IOException {
+        for (int longestRun : new int[] {1, 12, 40, 1000}) {
+            long[] values = runs(8192, width, longestRun);
+            int size = Pages.written(out -> HybridEncoder.encode(values, values.length, width, out)).length;
+            assertThat(size)
+                    .isLessThanOrEqualTo(1024 * width + 3)
+                    .isLessThanOrEqualTo(referenceEncoding(values, width).length * 11 / 10);
+        }
+    }
+
+    @Test
+    void showsRunsAndToleratesEmptyAndUnpaddedOnes() {
+        // No values, 300 sevens, then a group of 3-bit values that is cut after 2 of its 3 bytes.
+        HybridDecoder decoder = new HybridDecoder(Pages.source(Pages.hex("00 00 d804 07 03 88c6")), 3);
+        assertThat(decoder.nextRun()).isEqualTo(300);
+        assertThat(decoder.isRepeat()).isTrue();
+        assertThat(decoder.repeatedValue()).isEqualTo(7);
+        decoder.skip(301);
+        assertThat(decoder.nextRun()).isEqualTo(4);
+        assertThat(decoder.isRepeat()).isFalse();
+        long[] values = new long[4];
+        decoder.read(values, 0, 4);
+        assertThat(values).containsExactly(1, 2, 3, 4);
+        assertThatThrownBy(decoder::nextRun).hasMessageContaining("ends before its last value");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"33, 0200, 32 is the most", "2, 0204, wider than 2 bits", "9, 0201, only 1 remain"})
+    void refusesDamage(int width, String bytes, String message) {
+        assertThatThrownBy(() -> new HybridDecoder(Pages.source(Pages.hex(bytes)), width).nextRun())
+                .isInstanceOf(Failure.class)
+                .hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 7})
+    void convertsDeprecatedLevels(int width) {
+        for (int count : COUNTS) {
+            long[] levels = runs(count, width, 12);
+            ByteBitPackingValuesWriter writer = new ByteBitPackingValuesWriter((1 << width) - 1, Packer.BIG_ENDIAN);
+            Arrays.stream(levels).forEach(level -> writer.writeInteger((int) level));
+            byte[] packed = Pages.bytes(writer);
+            ByteSource page = Pages.source(Arrays.copyOf(packed, packed.length + 5));
+            long[] read = new long[count];
+            new HybridDecoder(BitPackedLevels.toHybrid(page, count, width, Pages.arena()), width).read(read, 0, count);
+            assertThat(read).isEqualTo(levels);
+            assertThat(page.remaining()).isEqualTo(5);
+        }
+    }
+
+    private void checkPacking(int width, long[] values) {
+        int first = random.nextInt(Math.min(values.length, 20) + 1);
+        int count = values.length - first;
+        BitSet bits = new BitSet();
+        for (int bit = 0; bit < count * width; bit++) {
+            bits.set(bit, (values[first + bit / width] >>> (bit % width) & 1) != 0);
+        }
+        byte[] expected = Arrays.copyOf(bits.toByteArray(), (count * width + 7) / 8);
+        assertThat(Pages.written(out -> BitPacking.pack(values, first, count, width, out)))
+                .isEqualTo(expected);
+
+        int skipped = random.nextInt(Math.min(count, 20) + 1);
+        ByteSource source = Pages.source(expected);
+        long[] read = values.clone();
+        Arrays.fill(read, first + skipped, read.length, -1);
+        BitPacking.unpack(source.array(), source.position(), skipped, width, read, first + skipped, count - skipped);
+        assertThat(read).isEqualTo(values);
+    }
+
+    private long[] runs(int count, int width, int longestRun) {
+        long[] values = new long[count];
+        for (int at = 0; at < count; ) {
+            int end = Math.min(count, at + 1 + random.nextInt(longestRun));
+            Arrays.fill(values, at, end, random.nextLong() & Bytes.mask(width));
+            at = end;
+        }
+        return values;
+    }
+
+    private static byte[] referenceEncoding(long[] values, int width) throws IOException {
+        try (RunLengthBitPackingHybridEncoder encoder =
+                new RunLengthBitPackingHybridEncoder(width, 64, 1 << 16, HeapByteBufferAllocator.getInstance())) {
+            for (long value : values) {
+                encoder.writeInt((int) value);
+            }
+            return encoder.toBytes().toInputStream().readAllBytes();
+        }
+    }
+}
