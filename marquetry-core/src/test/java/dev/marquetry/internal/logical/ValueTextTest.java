@@ -88,7 +88,7 @@ class ValueTextTest {
 
     @Test
     void digitsAreTheFewestOnEveryJava() {
-        assertThat(text("double").format(new Scalar.Word(Double.doubleToLongBits(2e23))))
+        assertThat(text("double").format(new Scalar.Word(Double.doubleToLongBits(Double.parseDouble("2e23")))))
                 .isEqualTo("2.0E23");
     }
 
@@ -101,9 +101,9 @@ class ValueTextTest {
                 assertComesBack(type, bits);
             }
             for (String type : List.of("uint32", "float", "date")) {
-                assertComesBack(type, (int) bits);
+                assertComesBack(type, bits >> Integer.SIZE);
             }
-            assertComesBack("half", (short) bits);
+            assertComesBack("half", bits >> 48);
         }
     }
 
