@@ -1,0 +1,24 @@
+package dev.marquetry.internal.dataset.scan;
+
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.source.Stripe;
+import dev.marquetry.internal.source.StripeReader;
+import dev.marquetry.internal.work.Resources;
+import java.util.List;
+
+/** Consecutive pieces of files. */
+record FileStripe(List<Piece> pieces, long rows, SharedFooters footers, Resources resources) implements Stripe {
+    @Override
+    public StripeReader open(Arena arena) {
+        OpenStripe stripe = new OpenStripe(resources, arena.open());
+        try {
+            for (Piece piece : pieces) {
+                stripe.add(piece, footers);
+            }
+            return stripe;
+        } catch (RuntimeException | Error e) {
+            stripe.close();
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.marquetry.internal.dataset.scan;
+
+import dev.marquetry.internal.dataset.summary.FileSummary;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.parquet.footer.Footer;
+import dev.marquetry.internal.parquet.read.Chunk;
+import dev.marquetry.internal.storage.InputFile;
+import dev.marquetry.internal.storage.Storage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A piece with its file and footer at hand. */
+final class OpenPiece implements AutoCloseable {
+    private final Piece piece;
+    private final SharedFooters footers;
+    private final SharedFooters.Loan loan;
+    private final InputFile input;
+    private final Footer footer;
+    private final List<RowRange> ranges;
+
+    OpenPiece(Piece piece, SharedFooters footers, Storage storage, Arena arena) {
+        this.piece = piece;
+        this.footers = footers;
+        this.input = open(piece, storage, arena);
+        this.loan = footers.borrow(piece);
+        try {
+            this.footer = loan.footer(input);
+            this.ranges = ranges(piece, loan.starts(), footer.rowGroupCount());
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    private static InputFile open(Piece piece, Storage storage, Arena arena) {
+        if (!piece.isReadAtOnce()) {
+            return storage.open(piece.file().entry());
+        }
+        try (InputFile file = storage.open(piece.file().entry())) {
+            return new LoadedFile(file, arena);
+        }
+    }
+
+    private static List<RowRange> ranges(Piece piece, long[] starts, int rowGroups) {
+        List<RowRange> ranges = new ArrayList<>();
+        int found = Arrays.binarySearch(starts, 0, rowGroups, piece.first());
+        for (int rowGroup = found >= 0 ? found : -found - 2;
+                rowGroup < rowGroups && starts[rowGroup] < piece.end();
+                rowGroup++) {
+            long first = Math.max(piece.first(), starts[rowGroup]);
+            long end = Math.min(piece.end(), starts[rowGroup + 1]);
+            if (end > first) {
+                ranges.add(new RowRange(rowGroup, first - starts[rowGroup], end - first));
+            }
+        }
+        return ranges;
+    }
+
+    FileSummary file() {
+        return piece.file();
+    }
+
+    /** The rows that its columns give, in order. No range is empty, and several may lie in one row group. */
+    List<RowRange> ranges() {
+        return ranges;
+    }
+
+    long rows() {
+        long rows = 0;
+        for (RowRange range : ranges) {
+            rows += range.rows();
+        }
+        return rows;
+    }
+
+    Chunk chunk(int rowGroup, int column) {
+        return Chunk.of(input, footer, rowGroup, column);
+    }
+
+    @Override
+    public void close() {
+        footers.giveBack(loan);
+        input.close();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.marquetry.internal.dataset.scan;
+
+import dev.marquetry.internal.column.SharedDictionary;
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.dataset.summary.FileSummary;
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.source.ColumnReader;
+import dev.marquetry.internal.source.StripeReader;
+import dev.marquetry.internal.work.Resources;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The open pieces of a stripe. Each column passes through them in turn. */
+final class OpenStripe implements StripeReader {
+    private final Resources resources;
+    private final Arena loadedFiles;
+    private final List<OpenPiece> pieces = new ArrayList<>();
+    private long rows;
+
+    OpenStripe(Resources resources, Arena loadedFiles) {
+        this.resources = resources;
+        this.loadedFiles = loadedFiles;
+    }
+
+    void add(Piece piece, SharedFooters footers) {
+        resources.workers().checkStopped();
+        try {
+            OpenPiece open = new OpenPiece(piece, footers, resources.storage(), loadedFiles);
+            pieces.add(open);
+            rows += open.rows();
+        } catch (Failure failure) {
+            throw FileSummary.placed(failure, piece.file().entry());
+        }
+    }
+
+    @Override
+    public long rows() {
+        return rows;
+    }
+
+    @Override
+    public ColumnReader column(int column, @Nullable SharedDictionary dictionary, Arena arena) {
+        return new JoinedReader(column, dictionary, arena);
+    }
+
+    /** Closes every file, and then reports the first that changed while it was read. */
+    @Override
+    public void close() {
+        Failure first = null;
+        for (OpenPiece piece : pieces) {
+            try {
+                piece.close();
+            } catch (Failure failure) {
+                first = first == null ? failure : first;
+            }
+        }
+        pieces.clear();
+        loadedFiles.close();
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    private final class JoinedReader implements ColumnReader {
+        private final int column;
+        private final @Nullable SharedDictionary dictionary;
+        private final Arena arena;
+        private int nextPiece;
+        private long leftInPiece;
+        private @Nullable ColumnReader current;
+
+        JoinedReader(int column, @Nullable SharedDictionary dictionary, Arena arena) {
+            this.column = column;
+            this.dictionary = dictionary;
+            this.arena = arena;
+        }
+
+        @Override
+        public void read(int count, Vector target) {
+            for (int left = count; left > 0; ) {
+                if (current == null || leftInPiece == 0) {
+                    close();
+                    OpenPiece piece = pieces.get(nextPiece++);
+                    leftInPiece = piece.rows();
+                    current = new StoredColumnReader(piece, column, dictionary, resources.codecs(), arena);
+                }
+                int taken = (int) Math.min(left, leftInPiece);
+                current.read(taken, target);
+                leftInPiece -= taken;
+                left -= taken;
+            }
+        }
+
+        @Override
+        public void close() {
+            if (current != null) {
+                current.close();
+                current = null;
+            }
+        }
+    }
+}
