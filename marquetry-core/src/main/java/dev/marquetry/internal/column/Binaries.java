@@ -11,6 +11,8 @@ import dev.marquetry.internal.memory.Bytes;
  * writing a range are each one copy.
  */
 public final class Binaries implements Values {
+    private static final int CACHED_BYTES = 256 << 10;
+
     private final Arena arena;
     private final int width;
     private final int prefix;
@@ -18,6 +20,9 @@ public final class Binaries implements Values {
     private int[] starts;
     private int size;
     private int longest;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from removing the loads of touch().
+    private int touched;
 
     /** An empty sequence of values that are {@code width} bytes each, or of any length if that is 0. */
     public Binaries(int width, int expected, Arena arena) {
@@ -147,6 +152,9 @@ public final class Binaries implements Values {
         }
         byte[] out = bytes.reserve(end - target[at]);
         byte[] in = source.data();
+        if (source.bytes.size() > CACHED_BYTES) {
+            touched += touch(in, origin, indexes, from, count);
+        }
         if (source.longest <= Arena.PADDING) {
             // Copying the same length every time spares a mispredicted branch; the next value covers the excess.
             int length = source.longest;
@@ -161,6 +169,15 @@ public final class Binaries implements Values {
         }
         bytes.advance((int) (end - target[at]));
         size += count;
+    }
+
+    /** Reads both ends of some values. Java has no prefetch, but these loads miss the cache side by side. */
+    private static int touch(byte[] data, int[] starts, int[] indexes, int from, int count) {
+        int sum = 0;
+        for (int i = from; i < from + count; i++) {
+            sum += data[starts[indexes[i]]] + data[starts[indexes[i] + 1]];
+        }
+        return sum;
     }
 
     /** Records the starts of {@code count} PLAIN values as if they followed ours, and returns their total length. */

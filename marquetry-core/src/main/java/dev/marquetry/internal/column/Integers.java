@@ -81,6 +81,18 @@ public final class Integers implements Values {
         packing.unpack(data, indexes, from, to, target);
     }
 
+    /** Reads {@code table[value - min()]} for {@code count} values, whose bounds must lie within the table. */
+    public void lookUp(int from, int count, int[] table, long[] target) {
+        reserve(0);
+        packing.lookUp(data, from, count, table, min, target);
+    }
+
+    /** Sets {@code table[value - min()]} to 1 for {@code count} values, likewise. */
+    public void mark(int from, int count, int[] table) {
+        reserve(0);
+        packing.mark(data, from, count, table, min);
+    }
+
     /** Widens the bounds. Told before the first value, this saves repacking. */
     public void admit(long low, long high) {
         min = Math.min(min, low);

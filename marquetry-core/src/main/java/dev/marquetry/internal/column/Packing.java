@@ -49,6 +49,26 @@ public record Packing(int width, long base) {
         }
     }
 
+    /** Puts {@code table[value - first]} for each value at the start of {@code target}. */
+    void lookUp(byte[] data, int from, int count, int[] table, long first, long[] target) {
+        int step = width;
+        int shift = (int) (base - first);
+        int mask = (int) mask();
+        for (int i = 0, position = from * step; i < count; i++, position += step) {
+            target[i] = table[(Bytes.getInt(data, position) & mask) + shift];
+        }
+    }
+
+    /** Sets {@code table[value - first]} to 1 for each value. */
+    void mark(byte[] data, int from, int count, int[] table, long first) {
+        int step = width;
+        int shift = (int) (base - first);
+        int mask = (int) mask();
+        for (int i = 0, position = from * step; i < count; i++, position += step) {
+            table[(Bytes.getInt(data, position) & mask) + shift] = 1;
+        }
+    }
+
     void pack(long[] values, int from, int count, byte[] data, int at) {
         int step = width;
         long offset = base;

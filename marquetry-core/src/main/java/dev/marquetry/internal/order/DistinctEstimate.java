@@ -18,30 +18,37 @@ public final class DistinctEstimate {
 
     /** The guess for {@link Integers} or {@link Binaries} that are not empty. */
     public static long of(Values values, Arena arena) {
-        // Enough to expect about 30 repeats even if all values differ.
-        int size = (int) Math.min(values.size(), 8 * Math.sqrt(values.size()));
+        // Enough to expect about 18 repeats even if all values differ.
+        int size = (int) Math.min(values.size(), 6 * Math.sqrt(values.size()));
         try (Arena scratch = arena.open()) {
-            SplittableRandom random = new SplittableRandom(0);
             int[] positions = scratch.ints(size);
-            for (int i = 0; i < size; i++) {
-                positions[i] = random.nextInt(values.size());
-            }
+            draw(positions, size, values.size());
             Values sample = values.select(new Selection.Indexes(positions, 0, size), scratch);
             Values found = sample instanceof Binaries binaries
                     ? new Binaries(binaries.width(), size, scratch)
                     : new Integers(size, scratch);
             long[] codes = scratch.longs(size);
             new DistinctValues(found, size, scratch).encode(sample, 0, size, codes);
-            int[] counts = positions;
-            Arrays.fill(counts, 0, size, 0);
-            long once = 0;
-            long twice = 0;
-            for (int i = 0; i < size; i++) {
-                int count = ++counts[(int) codes[i]];
-                once += count == 1 ? 1 : count == 2 ? -1 : 0;
-                twice += count == 2 ? 1 : count == 3 ? -1 : 0;
-            }
-            return found.size() + once * (once - 1) / (2 * (twice + 1));
+            return found.size() + unseen(codes, size, positions);
         }
+    }
+
+    private static void draw(int[] positions, int size, int bound) {
+        SplittableRandom random = new SplittableRandom(0);
+        for (int i = 0; i < size; i++) {
+            positions[i] = random.nextInt(bound);
+        }
+    }
+
+    private static long unseen(long[] codes, int size, int[] counts) {
+        Arrays.fill(counts, 0, size, 0);
+        long once = 0;
+        long twice = 0;
+        for (int i = 0; i < size; i++) {
+            int count = ++counts[(int) codes[i]];
+            once += count == 1 ? 1 : count == 2 ? -1 : 0;
+            twice += count == 2 ? 1 : count == 3 ? -1 : 0;
+        }
+        return once * (once - 1) / (2 * (twice + 1));
     }
 }

@@ -26,13 +26,13 @@ public final class SortedDictionary {
     private final Values entries;
     private final SortOrder order;
     private final Integers keys;
-    private final long firstKey;
+    
     private final int[] placeOfKey;
     private final int keyRange;
 
-    /** Orders {@code found}, whose entry {@code foundAt[key - firstKey]} stands for each key that occurs. */
+    /** Orders {@code found}, whose entry {@code foundAt[key - keys.min()]} stands for each key that occurs. */
     private SortedDictionary(
-            Values found, SortOrder order, Integers keys, long firstKey, int[] foundAt, int keyRange, Arena arena) {
+            Values found, SortOrder order, Integers keys, int[] foundAt, int keyRange, Arena arena) {
         int size = found.size();
         try (Arena scratch = arena.open()) {
             int[] sorted = RowSorter.indexes(
@@ -49,7 +49,7 @@ public final class SortedDictionary {
         }
         this.order = order;
         this.keys = keys;
-        this.firstKey = firstKey;
+        
         this.placeOfKey = foundAt;
         this.keyRange = keyRange;
     }
@@ -64,13 +64,13 @@ public final class SortedDictionary {
         Values source = values instanceof Coded coded ? coded.codes() : values;
         Values found;
         Integers keys;
-        long firstKey = 0;
+        
         int keyRange;
         int[] foundAt;
         if (source instanceof Integers numbers && suitsTable(numbers)) {
             keys = numbers;
-            firstKey = numbers.min();
-            keyRange = (int) (numbers.max() - firstKey) + 1;
+            
+            keyRange = (int) (numbers.max() - numbers.min()) + 1;
             foundAt = arena.ints(keyRange);
             found = findByTable(numbers, foundAt, keyRange, arena);
         } else {
@@ -89,7 +89,7 @@ public final class SortedDictionary {
         if (values instanceof Coded coded) {
             found = coded.dictionary().decode((Integers) found, arena);
         }
-        return new SortedDictionary(found, order, keys, firstKey, foundAt, keyRange, arena);
+        return new SortedDictionary(found, order, keys, foundAt, keyRange, arena);
     }
 
     /** Whether finding the distinct values is so cheap that no sample need be taken first. */
@@ -109,17 +109,12 @@ public final class SortedDictionary {
     }
 
     public int placeOf(long runValue) {
-        return placeOfKey[(int) (runValue - firstKey)];
+        return placeOfKey[(int) (runValue - keys.min())];
     }
 
     /** Puts the places of {@code count} values at the start of {@code target}. */
     public void readPlaces(int from, int count, long[] target) {
-        keys.read(from, count, target);
-        int[] table = placeOfKey;
-        long first = firstKey;
-        for (int i = 0; i < count; i++) {
-            target[i] = table[(int) (target[i] - first)];
-        }
+        keys.lookUp(from, count, placeOfKey, target);
     }
 
     /** A number for each binary value that orders as it does. Decimals spelled in different lengths tie. */
@@ -151,10 +146,12 @@ public final class SortedDictionary {
         Arrays.fill(foundAt, 0, range, 0);
         long[] batch = arena.longs(Values.BATCH);
         long min = numbers.min();
-        for (int from = 0; from < numbers.size(); from += Values.BATCH) {
-            int count = Math.min(Values.BATCH, numbers.size() - from);
-            numbers.read(from, count, batch);
-            mark(batch, count, min, foundAt);
+        // Once every number of the range has been seen, the rest of the values can add nothing.
+        for (int from = 0, unseen = 0; from < numbers.size() && unseen < range; from += Values.BATCH) {
+            numbers.mark(from, Math.min(Values.BATCH, numbers.size() - from), foundAt);
+            while (unseen < range && foundAt[unseen] != 0) {
+                unseen++;
+            }
         }
         Integers found = new Integers(range, arena);
         found.admit(min, numbers.max());
@@ -171,12 +168,6 @@ public final class SortedDictionary {
         }
         found.appendAdmitted(batch, pending);
         return found;
-    }
-
-    private static void mark(long[] batch, int count, long min, int[] table) {
-        for (int i = 0; i < count; i++) {
-            table[(int) (batch[i] - min)] = 1;
-        }
     }
 
     private static @Nullable Values findByHash(

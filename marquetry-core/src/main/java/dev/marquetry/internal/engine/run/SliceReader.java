@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads slices of one column back into vectors, the same way whether they are held or spilled. For one thread. */
 public final class SliceReader implements AutoCloseable {
     /** A slice with more than this to read goes straight to its vector; only its ragged ends take a detour. */
-    private static final int DIRECT_BYTES = 256 << 10;
+    private static final int DIRECT_BYTES = 48 << 10;
 
     /** Marks closer than this are fetched in one read. */
     private static final int NEAR_MARKS = 128;

@@ -69,7 +69,8 @@ final class EncodingChoice {
         if (maxEntries == 0 || column.type() == PhysicalType.BOOLEAN) {
             return null;
         }
-        if (!SortedDictionary.isCheap(values) && DistinctEstimate.of(values, arena) > 1.25 * maxEntries + 16) {
+        // The estimate runs low where some values are far more common than others.
+        if (!SortedDictionary.isCheap(values) && DistinctEstimate.of(values, arena) > maxEntries / 2 + 16) {
             return null;
         }
         int affordable = (int) Math.min(maxEntries, MAX_DICTIONARY_BYTES / Math.max(1, column.typeLength()));
