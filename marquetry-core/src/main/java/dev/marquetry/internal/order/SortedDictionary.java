@@ -26,13 +26,12 @@ public final class SortedDictionary {
     private final Values entries;
     private final SortOrder order;
     private final Integers keys;
-    
+
     private final int[] placeOfKey;
     private final int keyRange;
 
     /** Orders {@code found}, whose entry {@code foundAt[key - keys.min()]} stands for each key that occurs. */
-    private SortedDictionary(
-            Values found, SortOrder order, Integers keys, int[] foundAt, int keyRange, Arena arena) {
+    private SortedDictionary(Values found, SortOrder order, Integers keys, int[] foundAt, int keyRange, Arena arena) {
         int size = found.size();
         try (Arena scratch = arena.open()) {
             int[] sorted = RowSorter.indexes(
@@ -49,7 +48,7 @@ public final class SortedDictionary {
         }
         this.order = order;
         this.keys = keys;
-        
+
         this.placeOfKey = foundAt;
         this.keyRange = keyRange;
     }
@@ -64,12 +63,12 @@ public final class SortedDictionary {
         Values source = values instanceof Coded coded ? coded.codes() : values;
         Values found;
         Integers keys;
-        
+
         int keyRange;
         int[] foundAt;
         if (source instanceof Integers numbers && suitsTable(numbers)) {
             keys = numbers;
-            
+
             keyRange = (int) (numbers.max() - numbers.min()) + 1;
             foundAt = arena.ints(keyRange);
             found = findByTable(numbers, foundAt, keyRange, arena);
