@@ -25,6 +25,9 @@ final class LocalAccess {
     private static final int MIXED = -1;
     private static final int MODE_BITS = 07777;
     private static final int GROUP_AND_OTHER_BITS = 077;
+    private static final int OTHER_BITS = 07;
+    private static final int GROUP_ENTERS = 010;
+    private static final int OTHERS_ENTER = 01;
 
     /** Who may use a file. An owner or group is {@link #MIXED} for several files that do not share one. */
     private record Access(int owner, int group, int mode) {
@@ -42,9 +45,19 @@ final class LocalAccess {
                     owner == other.owner ? owner : MIXED, group == other.group ? group : MIXED, mode & other.mode);
         }
 
+        /** What is left of a file's access for those who must first enter a folder. */
+        Access behind(Access folder) {
+            boolean groupEnters = (folder.mode & GROUP_ENTERS) != 0;
+            if (groupEnters && (folder.mode & OTHERS_ENTER) != 0) {
+                return this;
+            }
+            int barred = groupEnters && folder.group == group ? OTHER_BITS : GROUP_AND_OTHER_BITS;
+            return new Access(owner, group, mode & ~barred);
+        }
+
         /** The mode that gives nobody more, whatever group the file has. */
         int modeForAnyGroup() {
-            int shared = mode & (mode >> 3) & 7;
+            int shared = mode & (mode >> 3) & OTHER_BITS;
             return (mode & ~GROUP_AND_OTHER_BITS) | (shared << 3) | shared;
         }
     }
@@ -65,6 +78,7 @@ final class LocalAccess {
         Set<String> all = new LinkedHashSet<>();
         for (Succession succession : successions) {
             all.addAll(succession.old());
+            all.addAll(succession.guards());
             all.addAll(succession.successors());
         }
         boolean lists = UNIX && PosixAcls.anyAmong(new ArrayList<>(all));
@@ -80,12 +94,16 @@ final class LocalAccess {
     private static void inheritOnUnix(Succession succession, boolean lists) throws IOException {
         List<String> old = succession.old();
         String first = old.get(0);
-        if (lists && old.size() > 1) {
-            throw refusal(first, "access control lists apply here, and those of several files cannot be merged");
-        }
         Access wanted = Access.of(first);
         for (String other : old.subList(1, old.size())) {
             wanted = wanted.narrowedBy(Access.of(other));
+        }
+        int unguardedMode = wanted.mode;
+        for (String guard : succession.guards()) {
+            wanted = wanted.behind(Access.of(guard));
+        }
+        if (lists && (wanted.group == MIXED || wanted.mode != unguardedMode || !PosixAcls.alike(old))) {
+            throw refusal(first, "access control lists apply here, and no one list is known to fit all the old files");
         }
         int mode = wanted.group == MIXED ? wanted.modeForAnyGroup() : wanted.mode;
         for (String successor : succession.successors()) {

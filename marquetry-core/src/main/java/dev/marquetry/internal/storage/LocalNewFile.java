@@ -8,10 +8,13 @@ import java.nio.file.StandardOpenOption;
 /** A local file that is being written. Unbuffered; its faults name the destination, which is what the user knows. */
 final class LocalNewFile implements NewFile {
     private final String destination;
-    private final FileChannel channel;
+    private final Path path;
+    private FileChannel channel;
+    private boolean suspended;
     private long length;
 
     LocalNewFile(Path path, String destination) {
+        this.path = path;
         this.destination = destination;
         try {
             channel = FileChannel.open(path, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
@@ -28,6 +31,10 @@ final class LocalNewFile implements NewFile {
     @Override
     public void append(byte[] source, int offset, int count) {
         try {
+            if (suspended) {
+                channel = FileChannel.open(path, StandardOpenOption.WRITE);
+                suspended = false;
+            }
             Transfers.write(channel, length, source, offset, count);
         } catch (IOException e) {
             throw DiskFaults.of("write", destination, e);
@@ -36,7 +43,14 @@ final class LocalNewFile implements NewFile {
     }
 
     @Override
+    public void suspend() {
+        finish();
+        suspended = true;
+    }
+
+    @Override
     public void finish() {
+        suspended = false;
         try {
             channel.close();
         } catch (IOException e) {
@@ -46,6 +60,7 @@ final class LocalNewFile implements NewFile {
 
     @Override
     public void abort() {
+        suspended = false;
         Transfers.discard(channel);
     }
 }

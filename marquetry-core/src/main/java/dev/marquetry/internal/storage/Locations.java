@@ -31,6 +31,11 @@ public final class Locations {
         return path.isEmpty() || folder.endsWith("/") ? folder + path : folder + "/" + path;
     }
 
+    /** The path from a folder to a location that it contains. */
+    public static String relative(String folder, String location) {
+        return location.substring(Math.min(location.length(), folder.length() + (folder.endsWith("/") ? 0 : 1)));
+    }
+
     /** Whether a location is the folder or lies below it. */
     public static boolean contains(String folder, String location) {
         return location.startsWith(folder)

@@ -16,8 +16,12 @@ public interface Storage {
         void close();
     }
 
-    /** Files, or folders, that take the place of others. */
-    record Succession(List<String> old, List<String> successors) {}
+    /**
+     * Files, or folders, that take the place of others.
+     *
+     * @param guards folders that kept people from the old files, and that the successors are not inside
+     */
+    record Succession(List<String> old, List<String> guards, List<String> successors) {}
 
     /** What is at a location, or null if nothing is. */
     @Nullable

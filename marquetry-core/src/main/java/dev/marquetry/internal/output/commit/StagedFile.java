@@ -20,14 +20,12 @@ public final class StagedFile implements AutoCloseable {
     private final Storage storage;
     private final String target;
     private final @Nullable FileEntry old;
-    private final List<FileEntry> inputs;
+    private final InputOverlap inputs;
     private final StagingArea area;
     private final String staged;
     private final NewFile file;
-    private @Nullable FileEntry sealed;
 
-    private StagedFile(
-            Storage storage, String target, @Nullable FileEntry old, List<FileEntry> inputs, StagingArea area) {
+    private StagedFile(Storage storage, String target, @Nullable FileEntry old, InputOverlap inputs, StagingArea area) {
         this.storage = storage;
         this.target = target;
         this.old = old;
@@ -46,7 +44,8 @@ public final class StagedFile implements AutoCloseable {
         String resolved = storage.resolve(target);
         FileEntry old = storage.stat(resolved);
         refuseMode(target, old, existing);
-        refuseInsideInput(storage, resolved, old, inputs);
+        InputOverlap overlap = new InputOverlap(storage, resolved, inputs);
+        overlap.refuseUnlessRewrite(existing);
         String folder = Locations.folderOf(resolved);
         TableFormats.refuseAround(storage, folder);
 
@@ -54,7 +53,7 @@ public final class StagedFile implements AutoCloseable {
         StagingArea area = StagingArea.open(storage, root, folder);
         StagedFile output = null;
         try {
-            output = new StagedFile(storage, resolved, old, inputs, area);
+            output = new StagedFile(storage, resolved, old, overlap, area);
             output.inheritAccess();
             return output;
         } catch (RuntimeException | Error e) {
@@ -83,25 +82,20 @@ public final class StagedFile implements AutoCloseable {
         }
     }
 
-    /** A file in an input folder would hold that folder's rows a second time, unless it is all that was read. */
-    private static void refuseInsideInput(
-            Storage storage, String target, @Nullable FileEntry old, List<FileEntry> inputs) {
-        boolean onlyTarget = old != null;
-        for (FileEntry input : inputs) {
-            onlyTarget &= input.folder() || input.sameVersion(old);
-        }
-        for (FileEntry input : inputs) {
-            if (input.folder() && !onlyTarget && Locations.contains(storage.resolve(input.location()), target)) {
-                throw Failure.usage("the output " + target + " is inside the input " + input.location()
-                        + ", which would then hold its rows twice. Choose an output outside it");
-            }
+    private void inheritAccess() {
+        if (old != null) {
+            storage.inheritAccess(List.of(new Storage.Succession(List.of(target), List.of(), List.of(staged))));
         }
     }
 
-    private void inheritAccess() {
-        if (old != null) {
-            storage.inheritAccess(List.of(new Storage.Succession(List.of(target), List.of(staged))));
-        }
+    /** Whether a commit will replace a file. */
+    public boolean replaces() {
+        return old != null;
+    }
+
+    /** Whether the file that a commit will replace is one of the inputs. */
+    public boolean inPlace() {
+        return inputs.any();
     }
 
     public OutputFile output() {
@@ -115,15 +109,8 @@ public final class StagedFile implements AutoCloseable {
 
     /** Ends the writing, and gives the staged file so that it can be verified. */
     public FileEntry seal() {
-        if (sealed == null) {
-            file.finish();
-            FileEntry written = storage.stat(staged);
-            if (written == null || written.length() != file.length()) {
-                throw Failure.storage(staged + " was changed or removed while the job ran. Run the job again", null);
-            }
-            sealed = written;
-        }
-        return sealed;
+        file.finish();
+        return StagingArea.requireWritten(storage, staged, file.length());
     }
 
     /** Makes the file live, provided that neither the inputs nor the target have changed. Close the inputs first. */
@@ -135,11 +122,7 @@ public final class StagedFile implements AutoCloseable {
             old.requireUnchanged(storage);
             inheritAccess(); // Again, as a chmod does not count as a change.
         }
-        for (FileEntry input : inputs) {
-            if (!input.folder()) {
-                input.requireUnchanged(storage);
-            }
-        }
+        inputs.requireUnchanged();
         if (old == null && storage.stat(target) != null) {
             throw Failure.storage(
                     target

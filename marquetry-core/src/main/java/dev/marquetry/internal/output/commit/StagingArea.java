@@ -1,10 +1,10 @@
 package dev.marquetry.internal.output.commit;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.layout.StagingFolders;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
 import dev.marquetry.internal.storage.Storage;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -15,16 +15,13 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * .marquetry-ROOT.staging/   beside the root; where that cannot be, .marquetry.staging/ inside it
  *     lock
+ *     committing             while it exists, files/ is needed to settle the dataset, and nobody clears it
  *     files/                 private to the job's user
  * </pre>
  *
  * Whoever holds the lock owns the rest, so what a dead job left is told from a running job's files by the lock alone.
  */
 final class StagingArea implements AutoCloseable {
-    private static final String PREFIX = ".marquetry";
-    private static final String SUFFIX = ".staging";
-    /** At three bytes a character, this much of a root's name leaves the area's name inside 255 bytes. */
-    private static final int NAME_CHARACTERS = 64;
     /** Outwaits, for half a second, a job that is only clearing the area or leaving it. */
     private static final int LOCK_ATTEMPTS = 20;
 
@@ -51,6 +48,9 @@ final class StagingArea implements AutoCloseable {
         StagingArea area = new StagingArea(storage, choose(storage, root, folder));
         try {
             area.lock(root);
+            if (area.isCommitting()) {
+                throw StagingFolders.unfinished(root);
+            }
             area.deleteFiles();
             storage.createPrivateFolder(area.files());
             area.clearDeadNeighbours();
@@ -61,29 +61,15 @@ final class StagingArea implements AutoCloseable {
         }
     }
 
-    /** The places where the area may be, best first. */
-    private static List<String> candidates(String root, String folder) {
-        List<String> candidates = new ArrayList<>();
-        for (String at = folder; at != null && Locations.contains(root, at); at = Locations.parent(at)) {
-            candidates.add(0, Locations.child(at, PREFIX + SUFFIX));
-        }
-        String parent = Locations.parent(root);
-        if (parent != null) {
-            candidates.add(0, Locations.child(parent, PREFIX + "-" + shorten(Locations.name(root)) + SUFFIX));
-        }
-        return candidates;
-    }
-
-    private static String shorten(String name) {
-        if (name.length() <= NAME_CHARACTERS) {
-            return name;
-        }
-        int end = NAME_CHARACTERS - (Character.isLowSurrogate(name.charAt(NAME_CHARACTERS)) ? 1 : 0);
-        return name.substring(0, end) + "-" + Integer.toHexString(name.hashCode());
+    /** Locks an area that a dead job left, as it is. */
+    static StagingArea reopen(Storage storage, String root, String location) {
+        StagingArea area = new StagingArea(storage, location);
+        area.lock(root);
+        return area;
     }
 
     private static String choose(Storage storage, String root, String folder) {
-        List<String> candidates = candidates(root, folder);
+        List<String> candidates = StagingFolders.candidates(root, folder);
         // An area in use comes first, so that users with different rights still meet at one lock.
         for (String candidate : candidates) {
             if (storage.stat(candidate) != null) {
@@ -125,8 +111,8 @@ final class StagingArea implements AutoCloseable {
     /** Clears what dead jobs left for other outputs in the same folder. */
     private void clearDeadNeighbours() {
         try {
-            for (FileEntry entry : storage.list(Locations.folderOf(location), PREFIX)) {
-                if (entry.location().endsWith(SUFFIX) && !entry.location().equals(location)) {
+            for (FileEntry entry : storage.list(Locations.folderOf(location), StagingFolders.PREFIX)) {
+                if (StagingFolders.isStaging(entry) && !entry.location().equals(location)) {
                     clearIfDead(entry.location());
                 }
             }
@@ -143,9 +129,26 @@ final class StagingArea implements AutoCloseable {
         }
     }
 
+    String location() {
+        return location;
+    }
+
+    boolean isCommitting() {
+        return storage.stat(StagingFolders.marker(location)) != null;
+    }
+
     /** The private folder for unfinished files and spills. */
     String files() {
         return Locations.child(location, "files");
+    }
+
+    /** A finished file in the area, checked to be as long as what was written. */
+    static FileEntry requireWritten(Storage storage, String staged, long length) {
+        FileEntry written = storage.stat(staged);
+        if (written == null || written.length() != length) {
+            throw Failure.storage(staged + " was changed or removed while the job ran. Run the job again", null);
+        }
+        return written;
     }
 
     /** Makes a folder and those above it. The ones that are still empty go when the area is closed. */
@@ -155,7 +158,7 @@ final class StagingArea implements AutoCloseable {
 
     private void deleteFiles() {
         FileEntry files = storage.stat(files());
-        if (files != null) {
+        if (files != null && !isCommitting()) {
             deleteTree(files);
         }
     }
@@ -169,7 +172,7 @@ final class StagingArea implements AutoCloseable {
         storage.delete(entry.location());
     }
 
-    /** Removes the area and frees the lock. Never fails: the job's outcome is settled, and the next job clears up. */
+    /** Frees the lock, and removes the area unless a commit is unfinished. Never fails: the next job clears up. */
     @Override
     public void close() {
         Storage.Lock held = lock;

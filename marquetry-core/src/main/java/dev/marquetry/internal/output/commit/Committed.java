@@ -1,0 +1,10 @@
+package dev.marquetry.internal.output.commit;
+
+import java.util.List;
+
+/**
+ * What a commit did to a folder, as locations.
+ *
+ * @param spared old files that something else changed after the commit began, and that were therefore not removed
+ */
+public record Committed(List<String> added, List<String> removed, List<String> spared) {}

@@ -1,0 +1,163 @@
+package dev.marquetry.internal.output.commit;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.layout.HiveNames;
+import dev.marquetry.internal.layout.TableFormats;
+import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.Storage;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** What a job will do to an output folder, checked against the rules for replacing data. Planning writes nothing. */
+public final class FolderPlan {
+    private final String target;
+    private final FolderRequest request;
+    private final InputOverlap overlap;
+    private final boolean inPlace;
+    private final FolderListing listing;
+    private final List<FileEntry> neighbours;
+
+    /** Takes the target as {@link #resolve} gave it. */
+    FolderPlan(Storage storage, String target, FolderRequest request) {
+        this.target = target;
+        this.request = request;
+        overlap = new InputOverlap(storage, target, request.inputs());
+        overlap.refuseUnlessRewrite(request.existing());
+        inPlace = overlap.any()
+                || (request.existing() == ExistingOutput.REPLACE
+                        && new InputOverlap(storage, target, request.leftAlone()).any());
+        if (inPlace) {
+            request.loss().checkInPlace(target);
+            refuseBuckets();
+        }
+        listing = new FolderListing(
+                storage, target, request.existing(), inPlace ? overlap.inside().keySet() : null);
+        neighbours = findNeighbours(storage);
+        refuseOtherKeys();
+    }
+
+    /** Refuses a target that cannot be a plain dataset's folder, and resolves any other. */
+    static String resolve(Storage storage, String target) {
+        String resolved = storage.resolve(target);
+        FileEntry entry = storage.stat(resolved);
+        if (entry != null && !entry.folder()) {
+            throw Failure.storage(
+                    target
+                            + " is a file, but a name that does not end in .parquet means a folder. Choose another output",
+                    null);
+        }
+        TableFormats.refuseAround(storage, resolved);
+        return resolved;
+    }
+
+    /** Engines find a row's bucket by the number in its file's name, which a rewrite cannot keep true. */
+    private void refuseBuckets() {
+        Pattern bucketed = Pattern.compile("part-.*_\\d{5}\\.c\\d{3}.*|bucket_\\d{5}(_\\d+)?");
+        for (FileEntry file : overlap.inside().values()) {
+            if (bucketed.matcher(file.name()).matches()) {
+                throw Failure.unsupported(file.location() + " is a bucket of a bucketed table, which a rewrite in place"
+                        + " would break. Write to another output");
+            }
+        }
+    }
+
+    private List<FileEntry> findNeighbours(Storage storage) {
+        if (inPlace) {
+            List<FileEntry> staying = new ArrayList<>(listing.files());
+            staying.removeIf(file -> overlap.inside().containsKey(file.location()));
+            return staying;
+        }
+        if (request.existing() == ExistingOutput.FAIL || request.existing() == ExistingOutput.REPLACE) {
+            return List.of();
+        }
+        String root = HiveNames.root(target);
+        if (!listing.files().isEmpty() || root.equals(target) || storage.stat(root) == null) {
+            return listing.files();
+        }
+        FileEntry sample = FolderListing.firstFile(storage, root);
+        return sample == null ? List.of() : List.of(sample);
+    }
+
+    private void refuseOtherKeys() {
+        String root = HiveNames.root(target);
+        List<String> ours = keys(Locations.relative(root, target));
+        ours.addAll(request.partitionKeys());
+        for (FileEntry file : neighbours) {
+            List<String> theirs = keys(Locations.relative(root, Locations.folderOf(file.location())));
+            if (!theirs.equals(ours)) {
+                throw Failure.usage(
+                        file.location() + " is partitioned by " + describe(theirs) + " and the job's files by "
+                                + describe(ours) + ". Use the same keys, or replace the whole dataset");
+            }
+        }
+    }
+
+    static List<String> keys(String path) {
+        List<String> keys = new ArrayList<>();
+        for (HiveNames.Segment segment : HiveNames.parsePath(path)) {
+            keys.add(segment.key());
+        }
+        return keys;
+    }
+
+    private static String describe(List<String> keys) {
+        return keys.isEmpty() ? "no key" : String.join(",", keys);
+    }
+
+    /** The output folder, resolved. */
+    public String target() {
+        return target;
+    }
+
+    /** Whether the job rewrites files of the folder that it writes to. */
+    public boolean inPlace() {
+        return inPlace;
+    }
+
+    /**
+     * The files that the new ones may come to lie beside, whose schemas must not clash with theirs. For a new partition
+     * of an existing dataset, this is one file from elsewhere in it.
+     */
+    public List<FileEntry> neighbours() {
+        return neighbours;
+    }
+
+    /** The files that a commit deletes, if the job writes to these partitions. */
+    public List<FileEntry> replaced(Collection<String> partitionPaths) {
+        return switch (request.existing()) {
+            case FAIL, APPEND -> List.of();
+            case REPLACE -> inPlace ? List.copyOf(overlap.inside().values()) : listing.files();
+            case REPLACE_PARTITIONS -> {
+                Set<String> written = new HashSet<>();
+                for (String path : partitionPaths) {
+                    written.add(HiveNames.identity(path));
+                }
+                List<FileEntry> replaced = new ArrayList<>(listing.files());
+                replaced.removeIf(file -> !written.contains(HiveNames.identity(partitionPath(file))));
+                yield replaced;
+            }
+        };
+    }
+
+    /** The path from the target to the folder of a file in it. */
+    public String partitionPath(FileEntry file) {
+        return Locations.relative(target, Locations.folderOf(file.location()));
+    }
+
+    FolderRequest request() {
+        return request;
+    }
+
+    InputOverlap overlap() {
+        return overlap;
+    }
+
+    FolderListing listing() {
+        return listing;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.marquetry.internal.output.commit;
+
+import dev.marquetry.internal.storage.FileEntry;
+import java.util.List;
+
+/**
+ * What a job asks of an output folder.
+ *
+ * @param partitionKeys the keys of the folders that the job writes below the target, outermost first and unescaped
+ * @param inputs the files whose rows the job writes, and any folders that were given as input. In place, exactly the
+ *     files here that lie in the target are replaced
+ * @param leftAlone files that were given as input and are not rewritten: filtered out whole, or already right
+ * @param settings the job's kind and the options that shape its output, as any text that a retry would repeat
+ */
+public record FolderRequest(
+        String target,
+        ExistingOutput existing,
+        List<String> partitionKeys,
+        List<FileEntry> inputs,
+        List<FileEntry> leftAlone,
+        LossPolicy loss,
+        String settings) {}
