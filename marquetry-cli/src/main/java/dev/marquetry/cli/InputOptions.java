@@ -1,0 +1,29 @@
+package dev.marquetry.cli;
+
+import dev.marquetry.Job;
+import dev.marquetry.Marquetry;
+
+/** The inputs, and the options that choose what is read of them. */
+final class InputOptions {
+    private final Option inputs;
+    private final Option columns;
+    private final Option where;
+    private final Option sourceColumn;
+
+    InputOptions(Syntax syntax) {
+        inputs = syntax.operands("INPUT", "A Parquet file, a folder, a glob, or @FILE with one of these a line.");
+        columns = syntax.option(
+                "COLUMNS",
+                "Keep only these columns: names, patterns such as 'user_*', and '!name' to leave one out.",
+                "--columns");
+        where = syntax.option("CONDITION", "Keep only the rows for which this SQL condition is true.", "--where");
+        sourceColumn = syntax.option("NAME", "Add a column that holds each row's input file.", "--source-column");
+    }
+
+    Job read() {
+        Job job = Marquetry.read(inputs.texts());
+        job = columns.apply(job, Job::columns);
+        job = where.apply(job, Job::where);
+        return sourceColumn.apply(job, Job::sourceColumn);
+    }
+}

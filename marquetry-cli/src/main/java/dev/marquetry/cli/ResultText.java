@@ -1,0 +1,31 @@
+package dev.marquetry.cli;
+
+import dev.marquetry.Phase;
+import dev.marquetry.Result;
+import dev.marquetry.Size;
+import java.time.Duration;
+import java.util.Map;
+
+/** A rewrite's result, for people. */
+final class ResultText {
+    private ResultText() {}
+
+    static String summary(Result result, String verb, String output) {
+        return verb + " " + Text.count(result.rows(), "row")
+                + " from " + Text.count(result.inputFiles(), "file") + " (" + new Size(result.inputBytes()) + ")"
+                + " into " + output + " ("
+                + (result.files().size() == 1 ? "" : Text.count(result.files().size(), "file") + ", ")
+                + new Size(result.bytes()) + ") in " + Text.duration(result.elapsed());
+    }
+
+    static void details(Result result, Console console) {
+        for (Map.Entry<String, Long> limit : result.limits().entrySet()) {
+            console.detail(limit.getKey() + ": " + Text.number(limit.getValue()));
+        }
+        console.detail("row groups: " + Text.number(result.rowGroups()));
+        console.detail("spilled: " + new Size(result.bytesSpilled()));
+        for (Map.Entry<Phase, Duration> time : result.phaseTimes().entrySet()) {
+            console.detail("time to " + time.getKey() + ": " + Text.duration(time.getValue()));
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.marquetry.cli;
+
+import dev.marquetry.Job;
+import dev.marquetry.Result;
+import java.util.function.UnaryOperator;
+
+/** What the commands that write data share: all their options but the keys, and their report. */
+final class Rewrite {
+    private final OutputOptions output;
+    private final InputOptions input;
+    private final ResourceOptions resources;
+    private final ReportOptions report;
+
+    Rewrite(Syntax syntax) {
+        output = new OutputOptions(syntax);
+        input = new InputOptions(syntax);
+        resources = new ResourceOptions(syntax);
+        report = new ReportOptions(syntax);
+    }
+
+    /**
+     * @param verb what the summary says was done
+     * @param ownOptions sets the command's own options
+     */
+    ExitStatus run(Console console, String verb, UnaryOperator<Job> ownOptions) {
+        Job job = resources.apply(output.apply(ownOptions.apply(input.read())), console);
+        Result result = report.withProgress(console, job, ready -> ready.writeTo(output.output()));
+        ResultText.details(result, console);
+        for (String note : result.notes()) {
+            console.message("note: " + note);
+        }
+        if (!report.isQuiet()) {
+            console.message(ResultText.summary(result, verb, output.output()));
+        }
+        if (report.wantsJson()) {
+            console.print(ResultJson.of(result));
+        }
+        return ExitStatus.DONE;
+    }
+}

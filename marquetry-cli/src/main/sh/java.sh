@@ -1,0 +1,87 @@
+# shellcheck shell=sh disable=SC2034,SC2154
+# Finds a Java and starts the program on it.
+
+# Under an ASCII locale Java cannot name a file with an accent. A UTF-8 locale that is asked for but not installed, as
+# in many containers, is ASCII too, so the C library's own takes its place.
+use_utf8() {
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+    C | POSIX | *[Uu][Tt][Ff]*8*)
+      if [ -d /usr/lib/locale/C.utf8 ] || [ -d /usr/lib/locale/C.UTF-8 ]; then
+        export LC_ALL=C.UTF-8
+      fi
+      ;;
+  esac
+  case ${LC_ALL:-${LC_CTYPE:-${LANG:-C}}} in
+    C | POSIX) export LC_ALL=en_US.UTF-8 ;;
+  esac
+}
+
+need_jdk() {
+  fail "$1; install a JDK 17 or later (apt install default-jdk, or brew install openjdk), or point JAVA_HOME at one"
+}
+
+# Sets $java_home, $java_major, and $class_archive, the name of the start-up archive for that very Java.
+find_java() {
+  java_home=${JAVA_HOME:-}
+  if [ -z "$java_home" ]; then
+    java=$(command -v java) || need_jdk "Java is not installed"
+    resolve "$java"
+    java_home=${resolved%/bin/java}
+    if [ ! -f "$java_home/release" ]; then
+      # The command is a wrapper, as on macOS or under a version manager, so only Java itself knows its home.
+      java_home=$("$java" -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java\.home = //p')
+    fi
+  fi
+  [ -x "$java_home/bin/java" ] || need_jdk "there is no Java in ${java_home:-PATH}"
+
+  java_version=0
+  java_vendor=
+  if [ -f "$java_home/release" ]; then
+    while IFS='="' read -r name _ value _; do
+      case $name in
+        IMPLEMENTOR) java_vendor=${value%%[!A-Za-z]*} ;;
+        JAVA_VERSION) java_version=$value && break ;;
+      esac
+    done <"$java_home/release"
+  fi
+  java_major=${java_version%%[!0-9]*}
+  [ "${java_major:-0}" -ge 17 ] || need_jdk "the Java in $java_home is too old"
+  class_archive=classes-$java_vendor-$java_version.jsa
+}
+
+# Replaces this process with the program in $build, under the sizes that size_heap chose. The first argument is an
+# option for the JVM, and the others are the command's.
+exec_java() {
+  archive_option=$1
+  shift
+
+  # The buffers are large, pooled arrays that live as long as the job, so they go straight to the old generation, where
+  # the serial collector needs no room beside them. Plain pointers let one class archive serve heaps of any size.
+  options="-XX:+UseSerialGC -Xms$first_heap -Xmx$heap -Xmn$young -XX:PretenureSizeThreshold=32k -XX:-UseCompressedOops"
+  options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr"
+  options="$options -Dmarquetry.memory=$memory -Dmarquetry.young=$young"
+  if [ "$memory" -lt 4000000000 ]; then
+    # Each compiler thread can hold tens of megabytes.
+    options="$options -XX:CICompilerCount=2"
+  fi
+  if [ -d /sys/kernel/mm/transparent_hugepage ]; then
+    options="$options -XX:+UseTransparentHugePages"
+  fi
+  if [ "$java_major" -lt 25 ]; then
+    # Codecs hold off the collector while they work, and by default an allocation gives up after waiting twice.
+    options="$options -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100"
+  fi
+  if [ -t 2 ] && [ "${TERM:-}" != dumb ]; then
+    size=$(stty size <&2) || size=
+    case $size in
+      *' '[1-9]*) options="$options -Dmarquetry.terminal=${size#* }" ;;
+      *) options="$options -Dmarquetry.terminal=80" ;;
+    esac
+  fi
+  export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
+
+  set -f
+  # shellcheck disable=SC2086
+  exec "$java_home/bin/java" $options "$archive_option" "-Djava.library.path=$build/native" \
+    "-Dorg.xerial.snappy.lib.path=$build/native" ${MARQUETRY_JAVA_OPTS:-} -jar "$build/lib/marquetry.jar" "$@"
+}

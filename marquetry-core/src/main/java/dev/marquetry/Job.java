@@ -1,0 +1,199 @@
+package dev.marquetry;
+
+import dev.marquetry.internal.job.RewriteJob;
+import dev.marquetry.internal.job.RewriteReport;
+import dev.marquetry.internal.schema.ColumnNames;
+import dev.marquetry.internal.storage.LocalStorage;
+import dev.marquetry.internal.storage.Storage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * An input, and the options for working on it. Each option returns a new job, so a job can be kept, shared between
+ * threads and run many times. An option that is wrong whatever the data throws a {@link UsageException} at once.
+ *
+ * <p>A job runs on threads of its own while the caller waits, and none of them outlives the call. To cancel it,
+ * interrupt the caller. A job that fails or is cancelled throws a {@link MarquetryException} after it has cleaned up.
+ */
+public final class Job {
+    private static final Size LEAST_MEMORY = Size.megabytes(16);
+
+    private final Options options;
+
+    Job(List<String> inputs) {
+        this(new Options(inputs));
+    }
+
+    private Job(Options options) {
+        this.options = options;
+    }
+
+    /**
+     * Keeps only some columns. Each argument is a name, a pattern such as {@code user_*}, either of these after
+     * {@code !} to leave it out, or several with commas between. By default all are kept.
+     */
+    public Job columns(String... columns) {
+        List<String> names = names(columns);
+        if (names.isEmpty()) {
+            throw new UsageException("no column is named; name at least one");
+        }
+        return with(next -> next.columns = names);
+    }
+
+    /** Keeps only the rows for which an SQL condition is true, such as {@code country = 'FR' AND amount > 0}. */
+    public Job where(String condition) {
+        return with(next -> next.where = filled(condition, "the condition"));
+    }
+
+    /** Adds a text column that holds the path of each row's input file. */
+    public Job sourceColumn(String name) {
+        return with(next -> next.sourceColumn = filled(name, "the column's name"));
+    }
+
+    /**
+     * Bounds the heap that the job's own buffers take; what does not fit is spilled to disk. It is taken only as
+     * needed. At least 16 MB, and by default a quarter of the JVM's largest heap.
+     */
+    public Job memory(Size memory) {
+        if (memory.bytes() < LEAST_MEMORY.bytes()) {
+            throw new UsageException(memory + " of memory is too little; give at least " + LEAST_MEMORY);
+        }
+        return with(next -> next.memory = memory.bytes());
+    }
+
+    /** The most threads that work at once; by default, one a core. The output's rows and order do not depend on it. */
+    public Job threads(long threads) {
+        return with(next -> next.threads = (int) Math.min(positive(threads, "the number of threads"), Short.MAX_VALUE));
+    }
+
+    /** The folder for spills. By default they go beside a local output, else to the system's temporary folder. */
+    public Job tempDirectory(Path folder) {
+        return with(next -> next.tempDirectory = Path.of(Marquetry.location(folder)));
+    }
+
+    /** Reports progress to a listener. */
+    public Job progress(ProgressListener listener) {
+        return with(next -> next.listener = Objects.requireNonNull(listener));
+    }
+
+    /** Orders the rows. Ties keep their input order, so with no keys, the default, the job only compacts. */
+    public Job sortBy(SortKey... keys) {
+        return sortBy(List.of(keys));
+    }
+
+    /** The same as {@link #sortBy(SortKey...)}, for the keys that {@link SortKey#parse} returns. */
+    public Job sortBy(List<SortKey> keys) {
+        return with(next -> next.sortKeys = List.copyOf(keys));
+    }
+
+    /** The output's codec. By default it is the input's, where that is one we write, and else Zstandard. */
+    public Job compression(Compression compression) {
+        return with(next -> next.compression = Objects.requireNonNull(compression));
+    }
+
+    /** The output's page encodings; {@link Encodings#PORTABLE} by default. */
+    public Job encodings(Encodings encodings) {
+        return with(next -> next.encodings = Objects.requireNonNull(encodings));
+    }
+
+    /** The most rows in a row group; 1,048,576 by default. */
+    public Job rowGroupRows(long rows) {
+        return with(next -> next.rowGroupRows = positive(rows, "the number of rows in a row group"));
+    }
+
+    /** The largest row group, before compression; 128 MiB by default. */
+    public Job rowGroupSize(Size size) {
+        return with(next -> next.rowGroupBytes = positive(size.bytes(), "the size of a row group"));
+    }
+
+    /** The most rows in each file of a folder; no limit by default. */
+    public Job maxFileRows(long rows) {
+        return with(next -> next.maxFileRows = positive(rows, "the number of rows in a file"));
+    }
+
+    /** The largest size on disk of each file of a folder; 1 GiB by default. */
+    public Job maxFileSize(Size size) {
+        return with(next -> next.maxFileBytes = positive(size.bytes(), "the size of a file"));
+    }
+
+    /**
+     * Writes Bloom filters for just these columns, and so for none if none is named. An argument may hold several names
+     * with commas between. By default the columns that had a filter get one.
+     */
+    public Job bloomFilters(String... columns) {
+        return with(next -> next.bloomFilters = names(columns));
+    }
+
+    /** What to do about data that is already at the output; {@link IfExists#FAIL} by default. */
+    public Job ifExists(IfExists mode) {
+        return with(next -> next.ifExists = Objects.requireNonNull(mode));
+    }
+
+    /** Whether a rewrite in place may drop rows or columns, and data may be replaced by nothing. By default, no. */
+    public Job allowLoss(boolean allowed) {
+        return with(next -> next.allowLoss = allowed);
+    }
+
+    /** Whether to read the output back and compare it with the input before it is published. By default, no. */
+    public Job verify(boolean verified) {
+        return with(next -> next.verify = verified);
+    }
+
+    /** The same as {@link #writeTo(String)}, for a local path. */
+    public Result writeTo(Path output) {
+        return writeTo(Marquetry.location(output));
+    }
+
+    /**
+     * Runs the job. An output whose name ends in {@code .parquet} is one file. Any other is a folder of files whose
+     * name order is row order. Nothing appears there until all of it is written.
+     *
+     * @throws MarquetryException if the job is refused, fails or is cancelled
+     */
+    public Result writeTo(String output) {
+        filled(output, "the output's name");
+        PhaseMeter meter = new PhaseMeter(options.listener);
+        RewriteReport report =
+                MarquetryException.translating(() -> RewriteJob.run(options.rewriteSettings(output), storage(), meter));
+        return new Result(report, meter.finish());
+    }
+
+    private static Storage storage() {
+        return new LocalStorage();
+    }
+
+    private Job with(Consumer<Options> change) {
+        Options next = options.copy();
+        change.accept(next);
+        return new Job(next);
+    }
+
+    private static List<String> names(String... lists) {
+        List<String> names = new ArrayList<>();
+        for (String list : lists) {
+            if (!list.isBlank()) {
+                for (String name : MarquetryException.translating(() -> ColumnNames.split(list, ','))) {
+                    names.add(filled(name, "a name in '" + list + "'"));
+                }
+            }
+        }
+        return List.copyOf(names);
+    }
+
+    private static String filled(String text, String what) {
+        if (text.isBlank()) {
+            throw new UsageException(what + " is empty");
+        }
+        return text;
+    }
+
+    private static long positive(long value, String what) {
+        if (value < 1) {
+            throw new UsageException(what + " must be at least 1, not " + value);
+        }
+        return value;
+    }
+}

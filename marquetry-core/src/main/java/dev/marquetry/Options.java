@@ -1,0 +1,87 @@
+package dev.marquetry;
+
+import dev.marquetry.internal.job.InputSettings;
+import dev.marquetry.internal.job.RewriteSettings;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The checked options of a {@link Job}, each starting at its default. A null leaves the choice to the job, which has
+ * seen the input and the output. Every value is immutable, and an instance is changed only before a job holds it.
+ */
+final class Options implements Cloneable {
+    final List<String> inputs;
+    List<String> columns = List.of();
+
+    @Nullable
+    String where;
+
+    @Nullable
+    String sourceColumn;
+
+    /** A quarter leaves room for the caller's own data, and for a collector that packs large arrays loosely. */
+    long memory = Runtime.getRuntime().maxMemory() / 4;
+
+    int threads = Runtime.getRuntime().availableProcessors();
+
+    @Nullable
+    Path tempDirectory;
+
+    @Nullable
+    ProgressListener listener;
+
+    List<SortKey> sortKeys = List.of();
+
+    @Nullable
+    Compression compression;
+
+    Encodings encodings = Encodings.PORTABLE;
+    long rowGroupRows = 1 << 20;
+    long rowGroupBytes = 128 << 20;
+    long maxFileRows = Long.MAX_VALUE;
+
+    @Nullable
+    Long maxFileBytes;
+
+    @Nullable
+    List<String> bloomFilters;
+
+    IfExists ifExists = IfExists.FAIL;
+    boolean allowLoss;
+    boolean verify;
+
+    Options(List<String> inputs) {
+        this.inputs = inputs;
+    }
+
+    InputSettings inputSettings() {
+        return new InputSettings(inputs, columns, where, sourceColumn, memory, threads, tempDirectory);
+    }
+
+    RewriteSettings rewriteSettings(String output) {
+        return new RewriteSettings(
+                inputSettings(),
+                output,
+                SortKey.settings(sortKeys),
+                null,
+                compression == null ? null : compression.setting(),
+                encodings == Encodings.COMPACT,
+                rowGroupRows,
+                rowGroupBytes,
+                maxFileRows,
+                maxFileBytes,
+                bloomFilters,
+                ifExists.setting(),
+                allowLoss,
+                verify);
+    }
+
+    Options copy() {
+        try {
+            return (Options) clone();
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+}
