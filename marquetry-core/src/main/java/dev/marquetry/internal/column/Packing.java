@@ -4,7 +4,8 @@ import dev.marquetry.internal.memory.Bytes;
 
 /**
  * How integers are narrowed: each is stored as its distance from {@code base} in {@code width} bytes. The kernels move
- * whole words and let each store overwrite the spare bytes of the one before, so one loop serves every width.
+ * whole words and let each store overwrite the spare bytes of the one before, so one loop serves every width. The
+ * hottest also have loops for one and two bytes, where a fixed stride halves their time.
  */
 public record Packing(int width, long base) {
     /** The narrowest packing for a range. A base of zero is preferred, so that most packings are equal. */
@@ -51,11 +52,21 @@ public record Packing(int width, long base) {
 
     /** Puts {@code table[value - first]} for each value at the start of {@code target}. */
     void lookUp(byte[] data, int from, int count, int[] table, long first, long[] target) {
-        int step = width;
         int shift = (int) (base - first);
-        int mask = (int) mask();
-        for (int i = 0, position = from * step; i < count; i++, position += step) {
-            target[i] = table[(Bytes.getInt(data, position) & mask) + shift];
+        if (width == Byte.BYTES) {
+            for (int i = 0; i < count; i++) {
+                target[i] = table[(data[from + i] & 0xFF) + shift];
+            }
+        } else if (width == Short.BYTES) {
+            for (int i = 0; i < count; i++) {
+                target[i] = table[Bytes.getUnsignedShort(data, (from + i) * Short.BYTES) + shift];
+            }
+        } else {
+            int step = width;
+            int mask = (int) mask();
+            for (int i = 0, position = from * step; i < count; i++, position += step) {
+                target[i] = table[(Bytes.getInt(data, position) & mask) + shift];
+            }
         }
     }
 
@@ -102,9 +113,33 @@ public record Packing(int width, long base) {
 
     /** Copies chosen values from a packing that is at least as wide; the bytes past this width do not matter. */
     void gather(Packing old, byte[] source, int[] indexes, int from, int count, byte[] data, int at) {
-        int step = width;
-        int oldStep = old.width;
         long shift = old.base - base;
+        if (old.width == Byte.BYTES) {
+            gatherBytes(source, indexes, from, count, (int) shift, data, at);
+        } else if (width == Short.BYTES) {
+            gatherShorts(source, old.width, indexes, from, count, (int) shift, data, at);
+        } else {
+            gatherWords(source, old.width, indexes, from, count, shift, data, at);
+        }
+    }
+
+    private static void gatherBytes(byte[] source, int[] indexes, int from, int count, int shift, byte[] data, int at) {
+        for (int i = 0; i < count; i++) {
+            data[at + i] = (byte) (source[indexes[from + i]] + shift);
+        }
+    }
+
+    private static void gatherShorts(
+            byte[] source, int oldStep, int[] indexes, int from, int count, int shift, byte[] data, int at) {
+        for (int i = 0; i < count; i++) {
+            int value = Bytes.getUnsignedShort(source, indexes[from + i] * oldStep) + shift;
+            Bytes.putShort(data, (at + i) * Short.BYTES, value);
+        }
+    }
+
+    private void gatherWords(
+            byte[] source, int oldStep, int[] indexes, int from, int count, long shift, byte[] data, int at) {
+        int step = width;
         for (int i = from, write = at * step; i < from + count; i++, write += step) {
             Bytes.putLong(data, write, Bytes.getLong(source, indexes[i] * oldStep) + shift);
         }

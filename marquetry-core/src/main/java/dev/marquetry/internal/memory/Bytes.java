@@ -9,6 +9,8 @@ public final class Bytes {
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
+    private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
+
     private Bytes() {}
 
     public static long getLong(byte[] bytes, int offset) {
@@ -25,6 +27,14 @@ public final class Bytes {
 
     public static void putInt(byte[] bytes, int offset, int value) {
         INT.set(bytes, offset, value);
+    }
+
+    public static int getUnsignedShort(byte[] bytes, int offset) {
+        return (char) SHORT.get(bytes, offset);
+    }
+
+    public static void putShort(byte[] bytes, int offset, int value) {
+        SHORT.set(bytes, offset, (char) value);
     }
 
     /** A word whose lowest {@code bits} bits, from 0 to 64, are set. */
