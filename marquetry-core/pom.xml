@@ -36,6 +36,11 @@
       <artifactId>dec</artifactId>
       <version>0.1.2</version>
     </dependency>
+    <dependency>
+      <groupId>commons-codec</groupId>
+      <artifactId>commons-codec</artifactId>
+      <version>1.22.1</version>
+    </dependency>
 
     <dependency>
       <groupId>net.jqwik</groupId>
