@@ -7,6 +7,7 @@ import dev.marquetry.internal.parquet.footer.FooterWriter;
 import dev.marquetry.internal.parquet.footer.PlacedChunk;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
 import dev.marquetry.internal.parquet.footer.WrittenChunk;
+import dev.marquetry.internal.schema.SortOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -66,18 +67,17 @@ final class RowGroupMetadata {
         return (long) sections[0].size() + sections[1].size() + sections[2].size();
     }
 
-    /** The format gives NaN no place in an order, so the claim stops at a key that holds one. */
     private static List<SortingColumn> truthful(List<SortingColumn> order, EncodedRowGroup rowGroup) {
         int keys = 0;
         while (keys < order.size()
-                && rowGroup.chunks()
-                                .get(order.get(keys).column())
-                                .metadata()
-                                .statistics()
-                                .nanCount()
-                        <= 0) {
+                && hasOrder(rowGroup.chunks().get(order.get(keys).column()).metadata())) {
             keys++;
         }
         return order.subList(0, keys);
+    }
+
+    /** The column order that we declare gives no place to NaN and none to INT96, so a claim stops at either. */
+    private static boolean hasOrder(WrittenChunk chunk) {
+        return chunk.statistics().nanCount() <= 0 && chunk.column().order() != SortOrder.INT96;
     }
 }
