@@ -1,7 +1,8 @@
 package dev.marquetry.cli;
 
+import dev.marquetry.UsageException;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
+import java.util.StringJoiner;
 
 /** The subcommands. Only the one that is invoked is loaded and built. */
 enum Commands {
@@ -14,13 +15,15 @@ enum Commands {
         this.summary = summary;
     }
 
-    static @Nullable Commands named(String word) {
+    static Commands named(String word) {
+        StringJoiner known = new StringJoiner(", ");
         for (Commands command : values()) {
             if (command.word().equals(word)) {
                 return command;
             }
+            known.add(command.word());
         }
-        return null;
+        throw new UsageException("there is no command '" + word + "'; use one of " + known);
     }
 
     Command declare(Syntax syntax) {

@@ -14,7 +14,7 @@ final class InputOptions {
         inputs = syntax.operands("INPUT", "A Parquet file, a folder, a glob, or @FILE with one of these a line.");
         columns = syntax.option(
                 "COLUMNS",
-                "Keep only these columns: names, patterns such as 'user_*', and '!name' to leave one out.",
+                "The columns to keep: names, patterns such as 'user_*', and exclusions such as '!name'.",
                 "--columns");
         where = syntax.option("CONDITION", "Keep only the rows for which this SQL condition is true.", "--where");
         sourceColumn = syntax.option("NAME", "Add a column that holds each row's input file.", "--source-column");

@@ -28,7 +28,7 @@ final class Invocation {
     }
 
     private ExitStatus dispatch(String[] arguments) {
-        Commands named = arguments.length == 0 ? null : Commands.named(arguments[0]);
+        Commands named = arguments.length == 0 || arguments[0].startsWith("-") ? null : Commands.named(arguments[0]);
         Syntax syntax = named == null
                 ? new Syntax("marquetry", "Rewrites Parquet data into the layout that makes it quick to query.")
                 : new Syntax("marquetry " + named.word(), named.summary());

@@ -2,7 +2,6 @@ package dev.marquetry.cli;
 
 import dev.marquetry.Phase;
 import dev.marquetry.ProgressListener;
-import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a job's progress on the terminal, one bar a phase. A job that ends quickly never loads the bar. */
@@ -28,7 +27,7 @@ final class Progress implements ProgressListener, AutoCloseable {
         if (bar != null) {
             bar.stepTo(done);
         } else if (total > 0 && now - start >= DELAY_NANOS) {
-            bar = new PhaseBar(console, phase, done, total, Duration.ofNanos(now - phaseStart));
+            bar = new PhaseBar(console, phase, done, total, phaseStart);
         }
     }
 
