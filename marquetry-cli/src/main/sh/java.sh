@@ -1,6 +1,9 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Finds a Java and starts the program on it.
 
+NEWLINE='
+'
+
 # Under an ASCII locale Java cannot name a file with an accent. A UTF-8 locale that is asked for but not installed, as
 # in many containers, is ASCII too, so the C library's own takes its place.
 use_utf8() {
@@ -49,6 +52,31 @@ find_java() {
   class_archive=classes-$java_vendor-$java_version.jsa
 }
 
+# Succeeds if the command's arguments name a few files, of under 48 MiB together, and no other input.
+input_is_small() (
+  [ $# -le 100 ] || return 1
+  previous=
+  for argument; do
+    shift
+    case $previous in
+      -o | --output | --temp-dir | --columns | --where) ;;
+      *)
+        case $argument in @* | *://* | *[*?[]*) return 1 ;; esac
+        [ ! -d "$argument" ] || return 1
+        [ ! -f "$argument" ] || set -- "$@" "$argument"
+        ;;
+    esac
+    previous=$argument
+  done
+  [ $# -gt 0 ] || return 1
+  sizes=$(exec wc -c -- "$@" 2>/dev/null) || return 1
+  # The last line is the total.
+  read -r total _ <<END
+${sizes##*"$NEWLINE"}
+END
+  [ "$total" -lt $((48 * MiB)) ]
+)
+
 # Replaces this process with the program in $build, under the sizes that size_heap chose. The first argument is an
 # option for the JVM, and the others are the command's.
 exec_java() {
@@ -60,7 +88,14 @@ exec_java() {
   options="-XX:+UseSerialGC -Xms$first_heap -Xmx$heap -Xmn$young -XX:PretenureSizeThreshold=32k -XX:-UseCompressedOops"
   options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr"
   options="$options -Dmarquetry.memory=$memory -Dmarquetry.young=$young"
-  if [ "$memory" -lt 4000000000 ]; then
+  # The kernels are short loops that run hot at once. Compiling them early, and inlining less around them, takes about a
+  # second off every job. On a small input the optimising compiler would not repay even what is left of its cost.
+  options="$options -XX:Tier3BackEdgeThreshold=5000 -XX:Tier4BackEdgeThreshold=15000"
+  options="$options -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000"
+  if input_is_small "$@"; then
+    options="$options -XX:TieredStopAtLevel=1"
+  fi
+  if [ "$memory" -lt $((4000 * MB)) ]; then
     # Each compiler thread can hold tens of megabytes.
     options="$options -XX:CICompilerCount=2"
   fi
