@@ -48,13 +48,14 @@ class Launcher(unittest.TestCase):
         return job
 
     def test_reads_sizes_as_the_command_does(self):
-        for size in ["256MB", "300m", "0.3 gb", "0300MiB", ".5Gi", "400000kB", "290000000", "290000000b", "0.0003T"]:
-            with self.subTest(size):
-                self.assertEqual(run("compact", SAMPLE, "-o", self.output, "--memory", size).returncode, 0)
-                self.output.unlink()
-        for size, expected in [("256MB", 256e6), ("0300MiB", 300 << 20), (".5Gi", 1 << 29), ("0.3 gb", 3e8)]:
-            for arguments in (["--memory", size], [f"--memory={size}"]):
-                self.assertEqual(int(shell('size_heap "$@"; echo $memory', "sort", *arguments)), expected)
+        table = CHECKOUT / "marquetry-core/src/test/resources/dev/marquetry/sizes.csv"
+        for line in table.read_text().splitlines()[1:]:
+            size, expected = line.split(",")
+            self.assertEqual(shell('parse_size "$1"; echo $bytes', size), expected)
+
+    def test_finds_the_memory_option_in_either_spelling(self):
+        for arguments in (["--memory", "300MB"], ["--memory=300MB"], ["--memory=300MB", "--", "--memory=1GB"]):
+            self.assertEqual(shell('size_heap "$@"; echo $memory', "sort", *arguments), "300000000")
 
     def test_leaves_bad_sizes_for_the_command_to_refuse(self):
         for size in ["255MB", "0", "", "lots", "1.2.3g", "-1g", "9" * 30, "a[$(echo 1)]"]:
@@ -104,16 +105,19 @@ class Launcher(unittest.TestCase):
             self.assertTrue(output.exists())
 
     def test_every_codec_is_silent_on_every_jdk_and_needs_no_temporary_file(self):
-        homes = {java.resolve().parent.parent for java in Path("/usr/lib/jvm").glob("*/bin/javac")}
-        homes = [str(home) for home in homes if re.search(r'JAVA_VERSION="(1[7-9]|[2-9]\d)', (home / "release").read_text())]
-        options = f"-Xshare:on -Djava.io.tmpdir={self.folder}/missing"
+        releases = {release.resolve() for release in Path("/usr/lib/jvm").glob("*/release")}
+        homes = [str(file.parent) for file in releases if re.search(r'_VERSION="(1[7-9]|[2-9]\d)', file.read_text())]
+        temporary = self.folder / "tmp"
+        temporary.mkdir()
+        os.utime(temporary, (0, 0))
+        options = f"-Xshare:on -Djava.io.tmpdir={temporary}"
         for home in homes or [""]:
             for codec in ["snappy", "zstd", "lz4"]:
                 with self.subTest(home=home, codec=codec):
-                    arguments = ["compact", SAMPLE, "-o", self.output, "--compression", codec, "--quiet"]
-                    done = run(*arguments, JAVA_HOME=home, MARQUETRY_JAVA_OPTS=options)
+                    arguments = ["compact", SAMPLE, "-o", self.output, "--compression", codec, "--if-exists=replace"]
+                    done = run(*arguments, "--quiet", JAVA_HOME=home, MARQUETRY_JAVA_OPTS=options)
                     self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "", ""))
-                    self.output.unlink()
+                    self.assertEqual(temporary.stat().st_mtime, 0)
 
     def test_says_what_to_install(self):
         self.assertIn("install a JDK 17", run("--version", JAVA_HOME="", PATH=str(self.folder)).stderr)

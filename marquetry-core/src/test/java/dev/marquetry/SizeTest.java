@@ -4,26 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SizeTest {
     @ParameterizedTest
-    @CsvSource({
-        "0, 0",
-        "12b, 12",
-        "1kb, 1000",
-        "1k, 1024",
-        "256MB, 256000000",
-        "256m, 268435456",
-        "256mib, 268435456",
-        "1Gi, 1073741824",
-        "1.5 GB, 1500000000",
-        ".5g, 536870912",
-        "0.1KiB, 102",
-        "010MB, 10000000",
-        "2TB, 2000000000000"
-    })
+    @CsvFileSource(resources = "sizes.csv")
     void reads(String text, long bytes) {
         assertThat(Size.parse(text).bytes()).isEqualTo(bytes);
     }
