@@ -59,6 +59,10 @@ public final class FaultyStorage {
     private Object wrap(Class<?> type, Object real) {
         return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
             String name = method.getName();
+            if (real instanceof InputFile file && name.equals("close")) {
+                // A close that fails has still freed its descriptor.
+                file.close();
+            }
             if (!NEVER_FAIL.contains(name) && !(real instanceof ScratchFile && name.equals("close"))) {
                 count(arguments != null && arguments[0] instanceof String location ? name + " " + location : name);
             }
