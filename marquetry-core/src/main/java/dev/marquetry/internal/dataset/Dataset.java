@@ -1,12 +1,14 @@
 package dev.marquetry.internal.dataset;
 
-import dev.marquetry.internal.dataset.scan.StripePlanner;
+import dev.marquetry.internal.dataset.listing.ListedFile;
+import dev.marquetry.internal.dataset.listing.Listing;
+import dev.marquetry.internal.dataset.scan.DataFile;
+import dev.marquetry.internal.dataset.scan.Scan;
 import dev.marquetry.internal.dataset.summary.ColumnTotals;
-import dev.marquetry.internal.dataset.summary.FileSummary;
-import dev.marquetry.internal.dataset.summary.SchemaSummary;
+import dev.marquetry.internal.dataset.summary.Summariser;
+import dev.marquetry.internal.dataset.summary.Summary;
 import dev.marquetry.internal.failure.Failure;
-import dev.marquetry.internal.memory.Arena;
-import dev.marquetry.internal.parquet.footer.Footer;
+import dev.marquetry.internal.metadata.FooterKeys;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
 import dev.marquetry.internal.schema.Schema;
@@ -14,88 +16,104 @@ import dev.marquetry.internal.source.ColumnWeight;
 import dev.marquetry.internal.source.Source;
 import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.storage.FileEntry;
-import dev.marquetry.internal.storage.InputFile;
-import dev.marquetry.internal.work.Meter;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 
-/** The files of a job as one table. It holds summaries only, so there is nothing to close. */
+/** The files of a job as one table. It holds summaries only, so there is nothing to close. Immutable. */
 public final class Dataset implements Source {
-    private final Resources resources;
-    private final List<FileSummary> files;
-    private final SchemaSummary totals;
+    private final Whole whole;
+    private final List<DataFile> files;
+    private final long rows;
 
-    private Dataset(Resources resources, List<FileSummary> files, SchemaSummary totals) {
-        this.resources = resources;
-        this.files = files;
-        this.totals = totals;
+    /** What a dataset shares with its parts. */
+    private record Whole(
+            Table table,
+            Projection projection,
+            List<FileEntry> folders,
+            FooterKeys footerKeys,
+            SchemaCache schemas,
+            Resources resources) {}
+
+    private Dataset(Whole whole, List<DataFile> files) {
+        long sum = 0;
+        for (DataFile file : files) {
+            sum += file.rows();
+        }
+        this.whole = whole;
+        this.files = List.copyOf(files);
+        this.rows = sum;
     }
 
+    /** Lists the inputs and reads their footers. Whatever metadata shows to be wrong is refused here. */
     public static Dataset open(DatasetRequest request, Resources resources) {
-        if (request.where() != null
-                || request.sourceColumn() != null
-                || !request.columns().isEmpty()) {
-            throw Failure.usage("--where, --columns and --source-column are not supported; leave them out");
+        if (request.where() != null) {
+            throw Failure.usage("--where is not supported; leave it out");
         }
-        List<FileSummary> files = new ArrayList<>();
+        Listing.Result listing = Listing.list(request.inputs(), resources.storage(), resources.workers());
+        List<FileEntry> entries = new ArrayList<>();
+        for (ListedFile file : listing.files()) {
+            entries.add(file.entry());
+        }
         SchemaCache schemas = new SchemaCache();
-        SchemaSummary totals = null;
-        resources.meter().begin(Meter.Phase.OPEN, request.inputs().size());
-        for (String input : request.inputs()) {
-            FileEntry entry = resources.storage().stat(input);
-            if (entry == null) {
-                throw Failure.storage(input + " does not exist. Check the path", null);
-            }
-            try (Arena arena = resources.budget().open();
-                    InputFile file = resources.storage().open(entry)) {
-                Footer footer = Footer.read(file, arena, schemas);
-                if (totals == null) {
-                    totals = new SchemaSummary(footer.schema());
-                }
-                if (!totals.schema().sameColumns(footer.schema())) {
-                    throw Failure.unsupported(totals.schema().describeDifference(footer.schema()));
-                }
-                totals.add(footer);
-                files.add(FileSummary.of(entry, footer));
-            } catch (Failure failure) {
-                throw FileSummary.placed(failure, entry);
-            }
-            resources.meter().advance(1);
+        Summary summary = Summariser.summarise(entries, schemas, resources);
+        Table table = new Table(listing.files(), summary, request.sourceColumn());
+        Projection projection = Projection.of(table.schema(), request.columns(), request.sourceColumn() != null);
+        for (int column : projection.columns()) {
+            table.requireReadable(column);
         }
-        if (totals == null) {
-            throw Failure.usage("there is no input; name a Parquet file");
-        }
-        return new Dataset(resources, files, totals);
+        return new Dataset(
+                new Whole(table, projection, listing.folders(), summary.footerKeys(), schemas, resources),
+                table.files());
+    }
+
+    /**
+     * Some of {@link #files}, in the order given. The part keeps the schema, keys, history and declared order of the
+     * whole, and weighs its share by rows, so making one reads nothing.
+     */
+    public Dataset only(List<DataFile> chosen) {
+        return new Dataset(whole, chosen);
     }
 
     @Override
     public Schema schema() {
-        return totals.schema();
+        return whole.projection.schema();
     }
 
     @Override
     public long rows() {
-        return totals.rows();
+        return rows;
     }
 
     @Override
     public ColumnWeight weight(int column) {
-        return totals.column(column).weight();
+        ColumnWeight all = whole.table.weight(whole.projection.columns()[column]);
+        double share = (double) rows / Math.max(1, whole.table.rows());
+        return new ColumnWeight(
+                Math.round(all.entries() * share),
+                Math.round(all.decodedBytes() * share),
+                Math.round(all.storedBytes() * share),
+                all.largestChunk());
     }
 
     @Override
-    public List<Stripe> stripes(int rows, int threads) {
-        return new StripePlanner(files, resources).plan(rows, threads);
+    public List<Stripe> stripes(int stripeRows, int threads) {
+        Scan scan = new Scan(whole.table.schema(), whole.projection.columns(), whole.schemas, whole.resources);
+        return scan.stripes(files, stripeRows, threads);
+    }
+
+    /** In the order of their rows. */
+    public List<DataFile> files() {
+        return files;
     }
 
     /** The files, then any folders that were given. */
     public List<FileEntry> inputs() {
         List<FileEntry> entries = new ArrayList<>();
-        for (FileSummary file : files) {
+        for (DataFile file : files) {
             entries.add(file.entry());
         }
+        entries.addAll(whole.folders);
         return entries;
     }
 
@@ -106,19 +124,39 @@ public final class Dataset implements Source {
     /** The length of all files. */
     public long bytes() {
         long bytes = 0;
-        for (FileSummary file : files) {
+        for (DataFile file : files) {
             bytes += file.entry().length();
         }
         return bytes;
     }
 
     public ColumnHistory history(int column) {
-        ColumnTotals sum = totals.column(column);
+        ColumnTotals sum = whole.table.totals(whole.projection.columns()[column]);
         return new ColumnHistory(sum.codec(), sum.encodings(), sum.bloomFilter(), sum.keyValues());
     }
 
     /** The longest list of keys that every row group with rows declares. */
     public List<SortingColumn> declaredOrder() {
-        return Objects.requireNonNullElse(totals.order(), List.of());
+        return Table.renumber(whole.table.order(), whole.projection.columns());
+    }
+
+    public FooterKeys footerKeys() {
+        return whole.footerKeys;
+    }
+
+    /** The keys of the files' folders, outermost first. */
+    public List<PartitionKey> partitionKeys() {
+        List<PartitionKey> keys = new ArrayList<>();
+        for (PartitionKey key : whole.table.keys()) {
+            int column = Table.indexOf(whole.projection.columns(), key.column());
+            keys.add(new PartitionKey(key.name(), key.transform(), column, key.kept()));
+        }
+        return keys;
+    }
+
+    /** Whether {@code --columns} leaves any out. */
+    public boolean dropsColumns() {
+        return whole.projection.columns().length
+                < whole.table.schema().columns().size();
     }
 }

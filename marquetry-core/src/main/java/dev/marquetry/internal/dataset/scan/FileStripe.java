@@ -3,17 +3,16 @@ package dev.marquetry.internal.dataset.scan;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.source.StripeReader;
-import dev.marquetry.internal.work.Resources;
 import java.util.List;
 
 /** Consecutive pieces of files. */
-record FileStripe(List<Piece> pieces, long rows, SharedFooters footers, Resources resources) implements Stripe {
+record FileStripe(List<Piece> pieces, long rows, Scan scan) implements Stripe {
     @Override
     public StripeReader open(Arena arena) {
-        OpenStripe stripe = new OpenStripe(resources, arena.open());
+        OpenStripe stripe = new OpenStripe(scan, arena.open());
         try {
             for (Piece piece : pieces) {
-                stripe.add(piece, footers);
+                stripe.add(piece);
             }
             return stripe;
         } catch (RuntimeException | Error e) {

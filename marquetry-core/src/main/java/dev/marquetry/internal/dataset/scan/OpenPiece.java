@@ -1,9 +1,9 @@
 package dev.marquetry.internal.dataset.scan;
 
-import dev.marquetry.internal.dataset.summary.FileSummary;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.parquet.read.Chunk;
+import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.storage.Storage;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ final class OpenPiece implements AutoCloseable {
         return ranges;
     }
 
-    FileSummary file() {
+    DataFile file() {
         return piece.file();
     }
 
@@ -72,6 +72,10 @@ final class OpenPiece implements AutoCloseable {
             rows += range.rows();
         }
         return rows;
+    }
+
+    Column column(int column) {
+        return footer.schema().column(column);
     }
 
     Chunk chunk(int rowGroup, int column) {

@@ -2,37 +2,30 @@ package dev.marquetry.internal.dataset.scan;
 
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
-import dev.marquetry.internal.dataset.summary.FileSummary;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.StripeReader;
-import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The open pieces of a stripe. Each column passes through them in turn. */
 final class OpenStripe implements StripeReader {
-    private final Resources resources;
+    private final Scan scan;
     private final Arena loadedFiles;
     private final List<OpenPiece> pieces = new ArrayList<>();
     private long rows;
 
-    OpenStripe(Resources resources, Arena loadedFiles) {
-        this.resources = resources;
+    OpenStripe(Scan scan, Arena loadedFiles) {
+        this.scan = scan;
         this.loadedFiles = loadedFiles;
     }
 
-    void add(Piece piece, SharedFooters footers) {
-        resources.workers().checkStopped();
-        try {
-            OpenPiece open = new OpenPiece(piece, footers, resources.storage(), loadedFiles);
-            pieces.add(open);
-            rows += open.rows();
-        } catch (Failure failure) {
-            throw FileSummary.placed(failure, piece.file().entry());
-        }
+    void add(Piece piece) {
+        OpenPiece open = scan.open(piece, loadedFiles);
+        pieces.add(open);
+        rows += open.rows();
     }
 
     @Override
@@ -42,7 +35,7 @@ final class OpenStripe implements StripeReader {
 
     @Override
     public ColumnReader column(int column, @Nullable SharedDictionary dictionary, Arena arena) {
-        return new JoinedReader(column, dictionary, arena);
+        return new JoinedReader(scan.chosen(column), dictionary, arena);
     }
 
     /** Closes every file, and then reports the first that changed while it was read. */
@@ -84,7 +77,7 @@ final class OpenStripe implements StripeReader {
                     close();
                     OpenPiece piece = pieces.get(nextPiece++);
                     leftInPiece = piece.rows();
-                    current = new StoredColumnReader(piece, column, dictionary, resources.codecs(), arena);
+                    current = scan.read(piece, column, dictionary, arena);
                 }
                 int taken = (int) Math.min(left, leftInPiece);
                 current.read(taken, target);

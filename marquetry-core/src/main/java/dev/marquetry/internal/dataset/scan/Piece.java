@@ -1,9 +1,7 @@
 package dev.marquetry.internal.dataset.scan;
 
-import dev.marquetry.internal.dataset.summary.FileSummary;
-
 /** The rows of one file that lie in a stripe: from {@code first} up to, but not including, {@code end}. */
-record Piece(FileSummary file, long first, long end) {
+record Piece(DataFile file, long first, long end) {
     /** Up to this length, one read of a whole file is cheaper than one for each chunk, and frees its descriptor. */
     private static final int SMALL_FILE_BYTES = 1 << 20;
 
@@ -21,6 +19,6 @@ record Piece(FileSummary file, long first, long end) {
 
     /** The memory that it takes while its stripe is open. */
     long heldBytes() {
-        return file.footerBytes() + (isReadAtOnce() ? file.entry().length() : 0);
+        return file.summary().footerBytes() + (isReadAtOnce() ? file.entry().length() : 0);
     }
 }

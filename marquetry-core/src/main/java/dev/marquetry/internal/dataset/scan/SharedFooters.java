@@ -1,6 +1,5 @@
 package dev.marquetry.internal.dataset.scan;
 
-import dev.marquetry.internal.dataset.summary.FileSummary;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.parquet.footer.Footer;
@@ -15,11 +14,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedFooters {
     private final Budget budget;
-    private final SchemaCache schemas = new SchemaCache();
-    private final IdentityHashMap<FileSummary, Loan> loans = new IdentityHashMap<>();
+    private final SchemaCache schemas;
+    private final IdentityHashMap<DataFile, Loan> loans = new IdentityHashMap<>();
     private @Nullable Loan idle;
 
-    SharedFooters(Budget budget) {
+    SharedFooters(Budget budget, SchemaCache schemas) {
+        this.schemas = schemas;
         this.budget = budget;
     }
 
@@ -54,14 +54,14 @@ final class SharedFooters {
 
     /** One file's footer, read by the first borrower that needs it while the others wait. */
     final class Loan {
-        private final FileSummary file;
+        private final DataFile file;
         private final Arena arena = budget.open();
         private int borrowers;
         private boolean reachedEnd;
         private @Nullable Footer footer;
         private long[] starts = {};
 
-        private Loan(FileSummary file) {
+        private Loan(DataFile file) {
             this.file = file;
         }
 

@@ -2,7 +2,7 @@ package dev.marquetry.internal.dataset.scan;
 
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
-import dev.marquetry.internal.dataset.summary.FileSummary;
+import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.codec.Codecs;
@@ -53,7 +53,7 @@ final class StoredColumnReader implements ColumnReader {
                     ? failure
                     : failure.at("row group " + rowGroup + ", column "
                             + chunk.column().name());
-            throw FileSummary.placed(inFile, piece.file().entry());
+            throw Summariser.placed(inFile, piece.file().entry());
         }
     }
 

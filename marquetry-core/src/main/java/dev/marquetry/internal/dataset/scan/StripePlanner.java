@@ -1,52 +1,48 @@
 package dev.marquetry.internal.dataset.scan;
 
-import dev.marquetry.internal.dataset.summary.FileSummary;
 import dev.marquetry.internal.source.Stripe;
-import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Cuts files into stripes at the ends of row groups, within each thread's share of descriptors and memory. */
-public final class StripePlanner {
+final class StripePlanner {
     /** Open input files of all threads together, which leaves room for outputs under a limit of 256. */
     private static final int DESCRIPTORS = 96;
 
     /** Footers and small files of all open stripes take at most this part of the budget. */
     private static final int HELD_PART = 5;
 
-    private final List<FileSummary> files;
-    private final Resources resources;
-    private final SharedFooters footers;
+    private final List<DataFile> files;
+    private final Scan scan;
     private final List<Stripe> stripes = new ArrayList<>();
     private final List<Piece> pieces = new ArrayList<>();
     private long rows;
     private long heldBytes;
     private int descriptors;
 
-    public StripePlanner(List<FileSummary> files, Resources resources) {
+    StripePlanner(List<DataFile> files, Scan scan) {
         this.files = files;
-        this.resources = resources;
-        this.footers = new SharedFooters(resources.budget());
+        this.scan = scan;
     }
 
     /** As {@link Source#stripes} describes. A planner plans once. */
-    public List<Stripe> plan(int wantedRows, int threads) {
+    List<Stripe> plan(int wantedRows, int threads) {
         long total = 0;
-        for (FileSummary file : files) {
+        for (DataFile file : files) {
             total += file.rows();
         }
         // The engine takes a quarter more as one block.
         long mostGathered = wantedRows + wantedRows / 4L;
         long mostUnsplit = Math.max(mostGathered, total / (2L * threads) + 1);
-        long mostHeld = resources.budget().limit() / HELD_PART / threads;
-        for (FileSummary file : files) {
+        long mostHeld = scan.resources().budget().limit() / HELD_PART / threads;
+        for (DataFile file : files) {
             Piece whole = new Piece(file, 0, file.rows());
             if (heldBytes + whole.heldBytes() > mostHeld
                     || (!whole.isReadAtOnce() && descriptors >= DESCRIPTORS / threads)) {
                 finishStripe();
             }
             long first = 0;
-            for (long end : file.ends()) {
+            for (long end : file.summary().ends()) {
                 for (long parts = (end - first - 1) / mostUnsplit + 1; parts > 0; parts--) {
                     long length = (end - first) / parts;
                     if (rows >= wantedRows || rows + length > mostGathered) {
@@ -61,7 +57,7 @@ public final class StripePlanner {
         return stripes;
     }
 
-    private void add(FileSummary file, long first, long end) {
+    private void add(DataFile file, long first, long end) {
         boolean continues = first > 0 && !pieces.isEmpty();
         if (continues) {
             Piece last = pieces.remove(pieces.size() - 1);
@@ -81,7 +77,7 @@ public final class StripePlanner {
 
     private void finishStripe() {
         if (!pieces.isEmpty()) {
-            stripes.add(new FileStripe(List.copyOf(pieces), rows, footers, resources));
+            stripes.add(new FileStripe(List.copyOf(pieces), rows, scan));
         }
         pieces.clear();
         rows = 0;

@@ -1,60 +1,88 @@
 package dev.marquetry.internal.dataset.summary;
 
-import dev.marquetry.internal.parquet.footer.ChunkMetadata;
+import dev.marquetry.internal.parquet.footer.ChunkOutline;
 import dev.marquetry.internal.parquet.footer.Codec;
 import dev.marquetry.internal.parquet.footer.Encoding;
 import dev.marquetry.internal.parquet.footer.KeyValue;
-import dev.marquetry.internal.schema.Column;
-import dev.marquetry.internal.schema.PhysicalType;
-import dev.marquetry.internal.source.ColumnWeight;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Sums over the chunks of one column. */
-public final class ColumnTotals {
+/** Sums over the chunks of one column that hold values. */
+public final class ColumnTotals implements Serializable {
+    private static final long serialVersionUID = 1;
     private static final Codec[] CODECS = Codec.values();
 
     private final long[] bytesByCodec = new long[CODECS.length];
-    private final Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
+    private int encodingMask;
     private long entries;
-    private long decodedBytes;
-    private long storedBytes;
+    private long binaryBytes;
     private long largestChunk;
     private boolean bloomFilter;
-    private @Nullable List<KeyValue> keyValues;
+    private transient List<KeyValue> keyValues = List.of();
 
-    void add(Column column, ChunkMetadata chunk) {
+    void add(ChunkOutline chunk, long decodedBinaryBytes) {
+        agreeOn(chunk.keyValues());
+        if (chunk.codecId() >= 0 && chunk.codecId() < CODECS.length) {
+            bytesByCodec[chunk.codecId()] += chunk.compressedSize();
+        }
+        encodingMask |= chunk.encodingMask();
         entries += chunk.valueCount();
-        decodedBytes += decodedBytes(column, chunk);
-        storedBytes += chunk.compressedSize();
+        binaryBytes += decodedBinaryBytes;
         largestChunk = Math.max(largestChunk, chunk.uncompressedSize());
-        bytesByCodec[chunk.codec().id()] += chunk.compressedSize();
-        encodings.addAll(chunk.encodings());
-        bloomFilter |= chunk.bloomFilter() != null;
-        if (keyValues == null) {
-            keyValues = new ArrayList<>(chunk.keyValues());
-        }
-        keyValues.retainAll(chunk.keyValues());
+        bloomFilter |= chunk.hasBloomFilter();
     }
 
-    private static long decodedBytes(Column column, ChunkMetadata chunk) {
-        long count = chunk.valueCount();
-        if (column.type() != PhysicalType.BYTE_ARRAY) {
-            return count * Math.max(1, column.typeLength());
+    public void add(ColumnTotals other) {
+        if (other.entries == 0) {
+            return;
         }
-        boolean dictionary = chunk.encodings().contains(Encoding.RLE_DICTIONARY)
-                || chunk.encodings().contains(Encoding.PLAIN_DICTIONARY);
-        if (dictionary && chunk.uncompressedSize() <= 2 * count) {
-            return 2 * count;
+        agreeOn(other.keyValues);
+        for (int id = 0; id < CODECS.length; id++) {
+            bytesByCodec[id] += other.bytesByCodec[id];
         }
-        return Math.max(chunk.uncompressedSize(), chunk.unencodedBytes() + Integer.BYTES * count);
+        encodingMask |= other.encodingMask;
+        entries += other.entries;
+        binaryBytes += other.binaryBytes;
+        largestChunk = Math.max(largestChunk, other.largestChunk);
+        bloomFilter |= other.bloomFilter;
     }
 
-    public ColumnWeight weight() {
-        return new ColumnWeight(entries, decodedBytes, storedBytes, largestChunk);
+    private void agreeOn(List<KeyValue> others) {
+        if (entries == 0) {
+            keyValues = others;
+        } else if (!keyValues.isEmpty() && !keyValues.equals(others)) {
+            keyValues = new ArrayList<>(keyValues);
+            keyValues.retainAll(new HashSet<>(others));
+        }
+    }
+
+    public long entries() {
+        return entries;
+    }
+
+    /** What the values take in memory, if they are held as bytes or codes; numbers count for nothing here. */
+    public long binaryBytes() {
+        return binaryBytes;
+    }
+
+    public long storedBytes() {
+        long bytes = 0;
+        for (long stored : bytesByCodec) {
+            bytes += stored;
+        }
+        return bytes;
+    }
+
+    public long largestChunk() {
+        return largestChunk;
     }
 
     /** The codec that covers most bytes, or null if there are none. */
@@ -69,6 +97,12 @@ public final class ColumnTotals {
     }
 
     public Set<Encoding> encodings() {
+        Set<Encoding> encodings = EnumSet.noneOf(Encoding.class);
+        for (Encoding encoding : Encoding.values()) {
+            if ((encodingMask & 1 << encoding.id()) != 0) {
+                encodings.add(encoding);
+            }
+        }
         return encodings;
     }
 
@@ -78,6 +112,23 @@ public final class ColumnTotals {
 
     /** The keys on which all chunks agree. */
     public List<KeyValue> keyValues() {
-        return keyValues == null ? List.of() : keyValues;
+        return keyValues;
+    }
+
+    private void writeObject(ObjectOutputStream out) throws IOException {
+        out.defaultWriteObject();
+        out.writeInt(keyValues.size());
+        for (KeyValue entry : keyValues) {
+            out.writeObject(entry.keyBytes());
+            out.writeObject(entry.value());
+        }
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+        in.defaultReadObject();
+        keyValues = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            keyValues.add(new KeyValue((byte[]) in.readObject(), (byte[]) in.readObject()));
+        }
     }
 }

@@ -73,11 +73,6 @@ public final class Footer {
         return schema;
     }
 
-    /** About how much of its arena it takes. */
-    public long heldBytes() {
-        return source.array().length + Integer.BYTES * (rowGroups.columnCount() + 3L) * rowGroups.count();
-    }
-
     public WriterVersion writer() {
         return writer;
     }

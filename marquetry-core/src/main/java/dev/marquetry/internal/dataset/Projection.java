@@ -1,0 +1,141 @@
+package dev.marquetry.internal.dataset;
+
+import dev.marquetry.internal.dataset.union.Leaves;
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.schema.ColumnNames;
+import dev.marquetry.internal.schema.Field;
+import dev.marquetry.internal.schema.LogicalType;
+import dev.marquetry.internal.schema.Repetition;
+import dev.marquetry.internal.schema.Schema;
+import dev.marquetry.internal.schema.SchemaElement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+
+/**
+ * The columns that {@code --columns} chooses: top-level fields in the order in which they are named, and nested ones in
+ * their own.
+ *
+ * @param columns the number that each had in the whole schema
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never modified or compared.
+record Projection(Schema schema, int[] columns) {
+    /** With no terms, the schema as it is. {@code keepsLast} adds the last column unless it is left out by name. */
+    static Projection of(Schema whole, List<String> terms, boolean keepsLast) {
+        if (terms.isEmpty()) {
+            int[] all = new int[whole.columns().size()];
+            for (int column = 0; column < all.length; column++) {
+                all[column] = column;
+            }
+            return new Projection(whole, all);
+        }
+        List<Field> named = new ArrayList<>();
+        BitSet unwanted = new BitSet();
+        for (String term : terms) {
+            if (term.startsWith("!") && Table.topLevel(whole.root(), term) == null) {
+                ColumnPatterns.find(whole, term.substring(1).strip())
+                        .forEach(field -> unwanted.set(field.firstColumn(), field.endColumn()));
+            } else {
+                named.addAll(ColumnPatterns.find(whole, term));
+            }
+        }
+        List<Field> tops = whole.root().children();
+        if (named.isEmpty()) {
+            named.addAll(tops);
+        } else if (keepsLast) {
+            named.add(tops.get(tops.size() - 1));
+        }
+        BitSet chosen = new BitSet();
+        named.forEach(field -> chosen.set(field.firstColumn(), field.endColumn()));
+        chosen.andNot(unwanted);
+        keepWhole(whole.root(), chosen, unwanted);
+        if (chosen.isEmpty()) {
+            throw Failure.usage("--columns " + String.join(",", terms) + " leaves no column; choose at least one");
+        }
+        return build(whole, named, chosen);
+    }
+
+    private static Projection build(Schema whole, List<Field> named, BitSet chosen) {
+        Field[] topOfColumn = new Field[whole.columns().size()];
+        for (Field top : whole.root().children()) {
+            Arrays.fill(topOfColumn, top.firstColumn(), top.endColumn(), top);
+        }
+        List<SchemaElement> elements = new ArrayList<>(List.of(whole.root().element()));
+        List<Integer> columns = new ArrayList<>();
+        int count = 0;
+        for (Field field : named) {
+            if (any(chosen, field)) {
+                Field top = topOfColumn[field.firstColumn()];
+                add(top, chosen, elements, columns);
+                chosen.clear(top.firstColumn(), top.endColumn());
+                count++;
+            }
+        }
+        elements.set(0, Leaves.resized(elements.get(0), count));
+        return new Projection(
+                Schema.of(elements),
+                columns.stream().mapToInt(Integer::intValue).toArray());
+    }
+
+    private static void add(Field field, BitSet chosen, List<SchemaElement> elements, List<Integer> columns) {
+        if (field.isLeaf()) {
+            elements.add(field.element());
+            columns.add(field.firstColumn());
+            return;
+        }
+        List<Field> children = chosenChildren(field, chosen);
+        elements.add(Leaves.resized(field.element(), children.size()));
+        for (Field child : children) {
+            add(child, chosen, elements, columns);
+        }
+    }
+
+    /** Adds what chosen columns cannot be read without, and refuses to leave that out. */
+    private static void keepWhole(Field field, BitSet chosen, BitSet unwanted) {
+        if (field.isLeaf() || !any(chosen, field)) {
+            return;
+        }
+        LogicalType meaning = field.element().logicalType();
+        List<Field> inner =
+                field.children().size() == 1 ? field.children().get(0).children() : List.of();
+        List<Field> needed = new ArrayList<>();
+        String kind = "";
+        if (meaning instanceof LogicalType.Variant || meaning instanceof LogicalType.File) {
+            needed.add(field);
+            kind = meaning instanceof LogicalType.Variant ? "a VARIANT" : "a FILE";
+        } else if (meaning instanceof LogicalType.Map && field.element().repetition() != Repetition.REPEATED) {
+            for (int i = 0; i < inner.size(); i++) {
+                if (i == 0 || !any(chosen, inner.get(i))) {
+                    needed.add(inner.get(i));
+                }
+            }
+            kind = "a map";
+        } else if (meaning instanceof LogicalType.List
+                && inner.size() > 1
+                && chosenChildren(field.children().get(0), chosen).size() == 1) {
+            // With one field left, readers would take that field for the element.
+            needed.add(field);
+            kind = "a list in the old two-level form";
+        }
+        for (Field part : needed) {
+            if (any(unwanted, part)) {
+                throw Failure.usage(ColumnNames.quote(field.path()) + " is " + kind
+                        + ", which cannot be read without that part; keep the part, or leave out the whole column");
+            }
+            chosen.set(part.firstColumn(), part.endColumn());
+        }
+        for (Field child : field.children()) {
+            keepWhole(child, chosen, unwanted);
+        }
+    }
+
+    private static List<Field> chosenChildren(Field group, BitSet chosen) {
+        return group.children().stream().filter(child -> any(chosen, child)).toList();
+    }
+
+    private static boolean any(BitSet columns, Field field) {
+        int next = columns.nextSetBit(field.firstColumn());
+        return next >= 0 && next < field.endColumn();
+    }
+}

@@ -1,0 +1,48 @@
+package dev.marquetry.internal.dataset.scan;
+
+import dev.marquetry.internal.dataset.listing.ListedFile;
+import dev.marquetry.internal.dataset.summary.FileSummary;
+import dev.marquetry.internal.dataset.union.Origin;
+import dev.marquetry.internal.storage.FileEntry;
+import java.util.List;
+
+/** One file of a dataset. Equal only to itself. */
+public final class DataFile {
+    private final ListedFile listed;
+    private final FileSummary summary;
+    private final List<Origin> origins;
+
+    /** {@code origins} has one for each column of the dataset before projection. */
+    public DataFile(ListedFile listed, FileSummary summary, List<Origin> origins) {
+        this.listed = listed;
+        this.summary = summary;
+        this.origins = origins;
+    }
+
+    /** Its location starts as the input was typed, so it may be relative and pass through links. */
+    public FileEntry entry() {
+        return listed.entry();
+    }
+
+    /** The resolved folder above its {@code key=value} folders. */
+    public String root() {
+        return listed.root();
+    }
+
+    /** Its {@code key=value} folders as they are spelled, joined by {@code /}; empty if there are none. */
+    public String partitionPath() {
+        return listed.partitionPath();
+    }
+
+    public long rows() {
+        return summary.rows();
+    }
+
+    FileSummary summary() {
+        return summary;
+    }
+
+    Origin origin(int column) {
+        return origins.get(column);
+    }
+}

@@ -1,0 +1,39 @@
+package dev.marquetry.internal.dataset.scan;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.layout.HiveNames;
+import dev.marquetry.internal.logical.Meaning;
+import dev.marquetry.internal.logical.Scalar;
+import dev.marquetry.internal.logical.ValueText;
+import dev.marquetry.internal.schema.Column;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The values of {@code key=value} folders. */
+public final class FolderValues {
+    private FolderValues() {}
+
+    public static HiveNames.@Nullable Segment segment(String partitionPath, String key) {
+        for (HiveNames.Segment segment : HiveNames.parsePath(partitionPath)) {
+            if (segment.key().equals(key)) {
+                return segment;
+            }
+        }
+        return null;
+    }
+
+    /** A key's value in the type of its column, or null for SQL's null. The path must have the key. */
+    public static @Nullable Scalar value(String partitionPath, String key, Column column) {
+        HiveNames.Segment segment = Objects.requireNonNull(segment(partitionPath, key));
+        String text = segment.value();
+        Meaning meaning = Meaning.of(column);
+        boolean textual = meaning == Meaning.TEXT || meaning == Meaning.BYTES;
+        boolean isNull = text == null || (!textual && (segment.bareNull() || text.isEmpty()));
+        Scalar value = text == null || isNull ? null : ValueText.of(column).tryParse(text);
+        if (value == null && !(isNull && column.maxDefinition() > 0)) {
+            throw Failure.unsupported("its folder gives " + key + " the value " + (isNull ? "null" : "'" + text + "'")
+                    + ", but the column is " + column.element().describe() + ". Rename the folder, or move the file");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.marquetry.internal.dataset.scan;
+
+import dev.marquetry.internal.column.SharedDictionary;
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.dataset.summary.Summariser;
+import dev.marquetry.internal.dataset.union.Origin;
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.logical.Scalar;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.parquet.footer.SchemaCache;
+import dev.marquetry.internal.schema.Schema;
+import dev.marquetry.internal.source.ColumnReader;
+import dev.marquetry.internal.source.Stripe;
+import dev.marquetry.internal.work.Resources;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One pass over a dataset's files: what its stripes share, and how each piece gives each column. */
+public final class Scan {
+    private final Schema schema;
+    private final int[] chosen;
+    private final Resources resources;
+    private final SharedFooters footers;
+
+    /** {@code schema} has every column of the dataset, and {@code chosen} those of them that stripes give. */
+    public Scan(Schema schema, int[] chosen, SchemaCache schemas, Resources resources) {
+        this.schema = schema;
+        this.chosen = chosen;
+        this.resources = resources;
+        this.footers = new SharedFooters(resources.budget(), schemas);
+    }
+
+    /** As {@link Source#stripes} describes. */
+    public List<Stripe> stripes(List<DataFile> files, int rows, int threads) {
+        return new StripePlanner(files, this).plan(rows, threads);
+    }
+
+    Resources resources() {
+        return resources;
+    }
+
+    /** The number in the whole schema of a column that stripes give. */
+    int chosen(int column) {
+        return chosen[column];
+    }
+
+    OpenPiece open(Piece piece, Arena arena) {
+        resources.workers().checkStopped();
+        try {
+            return new OpenPiece(piece, footers, resources.storage(), arena);
+        } catch (Failure failure) {
+            throw Summariser.placed(failure, piece.file().entry());
+        }
+    }
+
+    /** Reads any column of the whole schema over the piece's ranges. */
+    ColumnReader read(OpenPiece piece, int column, @Nullable SharedDictionary dictionary, Arena arena) {
+        DataFile file = piece.file();
+        Origin origin = file.origin(column);
+        if (origin instanceof Origin.Stored stored) {
+            ColumnReader reader = new StoredColumnReader(
+                    piece, stored.column(), stored.widening() == null ? dictionary : null, resources.codecs(), arena);
+            return stored.levels() == null && stored.widening() == null
+                    ? reader
+                    : new AdaptedReader(reader, piece, stored.column(), stored, arena);
+        }
+        if (origin instanceof Origin.Absent absent) {
+            if (absent.witness() < 0) {
+                return new NullReader(absent.levels()[0]);
+            }
+            ColumnReader witness = new StoredColumnReader(piece, absent.witness(), null, resources.codecs(), arena);
+            return new AdaptedReader(witness, piece, absent.witness(), absent, arena);
+        }
+        Scalar value = origin instanceof Origin.FolderKey folder
+                ? FolderValues.value(file.partitionPath(), folder.key(), schema.column(column))
+                : new Scalar.Binary(file.entry().location().getBytes(StandardCharsets.UTF_8));
+        return new ConstantReader(value, dictionary, arena);
+    }
+
+    private record ConstantReader(
+            @Nullable Scalar value, @Nullable SharedDictionary dictionary, Arena arena) implements ColumnReader {
+        @Override
+        public void read(int rows, Vector target) {
+            Scalar.appendRows(value, rows, target, dictionary, arena);
+        }
+
+        @Override
+        public void close() {}
+    }
+
+    /** Every row is null at one definition level. */
+    private record NullReader(int level) implements ColumnReader {
+        @Override
+        public void read(int rows, Vector target) {
+            if (target.shape().maxRepetition() > 0) {
+                target.repetitions().appendRun(0, rows);
+            }
+            target.definitions().appendRun(level, rows);
+            target.addRows(rows);
+        }
+
+        @Override
+        public void close() {}
+    }
+}
