@@ -29,6 +29,7 @@
     <!-- ./marquetry builds in a folder of its own, so that it never disturbs a developer's build. -->
     <build.folder>target</build.folder>
     <parquet.version>1.18.2</parquet.version>
+    <arrow.version>19.0.0</arrow.version>
     <hadoop.version>3.4.3</hadoop.version>
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone.options>
   </properties>

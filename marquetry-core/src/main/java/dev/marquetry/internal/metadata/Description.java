@@ -3,6 +3,7 @@ package dev.marquetry.internal.metadata;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -24,6 +25,14 @@ final class Description implements Serializable {
     /** The first names, in their own order, of the properties that only some files have. */
     private final NavigableSet<String> lost = new TreeSet<>();
 
+    static Description of(Map<String, String> properties, String file) {
+        Description description = new Description();
+        for (Map.Entry<String, String> property : properties.entrySet()) {
+            description.put(property.getKey(), property.getValue(), file);
+        }
+        return description;
+    }
+
     void put(String name, String value, String file) {
         properties.put(name, Claim.of(value, file, properties.size()));
     }
@@ -44,12 +53,35 @@ final class Description implements Serializable {
         return claim != null && claim.agreed() ? claim.low() : null;
     }
 
-    Map<String, Description> children() {
-        return children;
+    /** The properties on which all files agree, in their order, in a map that the caller may edit. */
+    Map<String, String> agreed() {
+        Map<String, String> agreed = new LinkedHashMap<>();
+        for (String name : names()) {
+            String value = agreed(name);
+            if (value != null) {
+                agreed.put(name, value);
+            }
+        }
+        return agreed;
+    }
+
+    /** The highest value of a property that every file has. */
+    String highest(String name, String otherwise) {
+        Claim claim = properties.get(name);
+        return claim == null ? otherwise : claim.high();
+    }
+
+    @Nullable
+    Description child(String name) {
+        return children.get(name);
+    }
+
+    int childCount() {
+        return children.size();
     }
 
     /** The properties that every file has, in the files' order. */
-    List<String> names() {
+    private List<String> names() {
         Map<Integer, Set<String>> byPosition = new TreeMap<>();
         for (Map.Entry<String, Claim> property : properties.entrySet()) {
             Set<String> tied = byPosition.getOrDefault(property.getValue().position(), new TreeSet<>());

@@ -9,14 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a list of key-values among the properties of a {@link Description}, byte for byte. A property's name is the
  * key, a colon, and the number of times that the key came before; its value starts with {@code =} unless it is missing.
  */
 final class Entries {
-    private static final int MAX_LISTED_KEYS = 8;
-
     private Entries() {}
 
     static void put(List<KeyValue> entries, Description description, String file) {
@@ -33,9 +32,10 @@ final class Entries {
     /** The entries on which all files agree, in order. */
     static List<KeyValue> agreed(Description description) {
         List<KeyValue> entries = new ArrayList<>();
-        for (String name : description.names()) {
-            String value = description.agreed(name);
-            if (value != null && isEntry(name)) {
+        for (Map.Entry<String, String> property : description.agreed().entrySet()) {
+            String name = property.getKey();
+            String value = property.getValue();
+            if (isEntry(name)) {
                 entries.add(new KeyValue(
                         key(name), value.isEmpty() ? null : value.substring(1).getBytes(ISO_8859_1)));
             }
@@ -54,10 +54,24 @@ final class Entries {
         return keys;
     }
 
-    /** Names a few keys for a note. */
-    static String list(Set<String> keys) {
-        List<String> listed = new ArrayList<>(keys).subList(0, Math.min(keys.size(), MAX_LISTED_KEYS));
-        return String.join(", ", listed) + (listed.size() < keys.size() ? " and more" : "");
+    static int indexOf(List<KeyValue> entries, String key) {
+        for (int i = 0; i < entries.size(); i++) {
+            if (entries.get(i).key().equals(key)) {
+                return i;
+            }
+        }
+        return -1;
+    }
+
+    /** Puts an entry in the place of its key, or else at the end. Null removes the key. */
+    static void replace(List<KeyValue> entries, String key, @Nullable KeyValue entry) {
+        int index = indexOf(entries, key);
+        if (index >= 0) {
+            entries.remove(index);
+        }
+        if (entry != null) {
+            entries.add(index >= 0 ? index : entries.size(), entry);
+        }
     }
 
     private static boolean isEntry(String name) {

@@ -1,46 +1,108 @@
 package dev.marquetry.internal.metadata;
 
+import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.schema.Schema;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** An immutable summary of the footer keys of any number of files. */
+/**
+ * An immutable summary of the footer keys of any number of files. It holds a few values of each key and one
+ * description of each column, however many files have a value of their own.
+ */
 public final class FooterKeys implements Serializable {
-    /** Describes one layout, so the job that writes a layout writes it anew. */
+    /** Describes one layout, so it is never carried: the job that writes a layout writes it anew. */
     public static final String PARTITION_KEY = "marquetry.partition";
 
+    private final long files;
+    private final long rows;
+    private final Fingerprints columns;
+    /** Every key in its place. The described keys are here without their values. */
     private final Description entries;
 
-    private FooterKeys(Description entries) {
+    private final Map<DescribedKey, Versions> described;
+    /** What decides the meaning of stored values. */
+    private final Claims meanings;
+
+    private FooterKeys(
+            long files,
+            long rows,
+            Fingerprints columns,
+            Description entries,
+            Map<DescribedKey, Versions> described,
+            Claims meanings) {
+        this.files = files;
+        this.rows = rows;
+        this.columns = columns;
         this.entries = entries;
+        this.described = described;
+        this.meanings = meanings;
     }
 
+    /** Summarises one file, without parsing any value. {@code file} names it in messages. */
     public static FooterKeys of(List<KeyValue> keys, Schema schema, String file, long rows) {
-        List<KeyValue> carried = new ArrayList<>();
+        Map<String, KeyValue> byName = new HashMap<>();
+        Map<DescribedKey, Versions> described = new TreeMap<>();
+        List<KeyValue> listed = new ArrayList<>();
         for (KeyValue entry : keys) {
-            if (!entry.key().equals(PARTITION_KEY)) {
-                carried.add(entry);
+            String name = entry.key();
+            byName.putIfAbsent(name, entry);
+            DescribedKey key = DescribedKey.named(name);
+            byte[] value = entry.value();
+            if (key == null || value == null) {
+                if (!name.equals(PARTITION_KEY)) {
+                    listed.add(entry);
+                }
+            } else if (described.putIfAbsent(key, Versions.of(key, value, file, 1)) == null) {
+                listed.add(new KeyValue(entry.keyBytes(), null));
             }
         }
         Description entries = new Description();
-        Entries.put(carried, entries, file);
-        return new FooterKeys(entries);
+        Entries.put(listed, entries, file);
+        Claims meanings = new Claims();
+        Calendars.read(byName, schema, file, rows, meanings);
+        CoordinateSystems.read(byName, schema, file, meanings);
+        return new FooterKeys(1, rows, Fingerprints.of(schema), entries, described, meanings);
     }
 
-    /** Associative and commutative. */
+    /** Associative and commutative. Never refuses, so that files which must not be merged can still be inspected. */
     public FooterKeys merge(FooterKeys other) {
-        return new FooterKeys(entries.unite(other.entries));
+        Map<DescribedKey, Versions> united = new TreeMap<>(described);
+        for (Versions theirs : other.described.values()) {
+            Versions ours = described.get(theirs.key());
+            united.put(theirs.key(), ours == null ? theirs : ours.unite(theirs));
+        }
+        return new FooterKeys(
+                files + other.files,
+                rows + other.rows,
+                columns.unite(other.columns),
+                entries.unite(other.entries),
+                united,
+                meanings.unite(other.meanings));
     }
 
+    /**
+     * The keys that are true of every file that the rewrite produces.
+     *
+     * @throws Failure if the files give their values different meanings, such as calendars or coordinate systems
+     */
     public CarriedKeys carry(Rewrite rewrite) {
-        Set<String> dropped = Entries.disputed(entries);
-        return new CarriedKeys(
-                Entries.agreed(entries),
-                dropped.isEmpty()
-                        ? List.of()
-                        : List.of("Dropped footer keys on which the input files disagree: " + Entries.list(dropped)));
+        Change change = new Change(rewrite, files, rows, columns);
+        List<KeyValue> keys = RecordKeys.mend(Entries.agreed(entries), change);
+        Calendars.carry(meanings, keys, change);
+        CoordinateSystems.carry(meanings, keys, rewrite.output());
+        for (Versions versions : described.values()) {
+            Entries.replace(keys, versions.key().key(), versions.carry(keys, change));
+        }
+        for (String key : Entries.disputed(entries)) {
+            if (DescribedKey.named(key) == null && !Calendars.isKey(key) && Entries.indexOf(keys, key) < 0) {
+                change.noteDisputed(key);
+            }
+        }
+        return new CarriedKeys(List.copyOf(keys), change.notes());
     }
 }
