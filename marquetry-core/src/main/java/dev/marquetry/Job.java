@@ -1,15 +1,19 @@
 package dev.marquetry;
 
+import dev.marquetry.internal.job.HeadJob;
 import dev.marquetry.internal.job.RewriteJob;
 import dev.marquetry.internal.job.RewriteReport;
+import dev.marquetry.internal.job.VerifyJob;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.storage.LocalStorage;
 import dev.marquetry.internal.storage.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An input, and the options for working on it. Each option returns a new job, so a job can be kept, shared between
@@ -159,6 +163,42 @@ public final class Job {
         RewriteReport report =
                 MarquetryException.translating(() -> RewriteJob.run(options.rewriteSettings(output), storage(), meter));
         return new Result(report, meter.finish());
+    }
+
+    /** The same as {@link #verifyAgainst(String)}, for a local path. */
+    public Verdict verifyAgainst(Path rewritten) {
+        return verifyAgainst(Marquetry.location(rewritten));
+    }
+
+    /**
+     * Checks a rewrite of this job's input, by any tool: that it has the rows that this job reads, in the order of
+     * {@link #sortBy} if there is one, under statistics, indexes and Bloom filters that are true. Nothing is written.
+     *
+     * @param rewritten a file, a folder, a glob or a {@code @list-file}
+     * @throws MarquetryException if either side cannot be read; a difference is not an exception
+     */
+    public Verdict verifyAgainst(String rewritten) {
+        filled(rewritten, "the name of the rewritten data");
+        PhaseMeter meter = new PhaseMeter(options.listener);
+        return new Verdict(MarquetryException.translating(() -> VerifyJob.run(
+                options.inputSettings(), rewritten, SortKey.settings(options.sortKeys), storage(), meter)));
+    }
+
+    /** The first rows of the input, as {@link RowVisitor} describes them. They are held outside {@link #memory}. */
+    public List<Map<String, @Nullable Object>> head(int rows) {
+        List<Map<String, @Nullable Object>> first = new ArrayList<>();
+        head(rows, first::add);
+        return first;
+    }
+
+    /** Shows the first rows of the input to a visitor, and reads no further. Sort keys play no part. */
+    public void head(long rows, RowVisitor visitor) {
+        if (rows < 0) {
+            throw new UsageException("the number of rows must be at least 0, not " + rows);
+        }
+        PhaseMeter meter = new PhaseMeter(options.listener);
+        MarquetryException.translating(
+                () -> HeadJob.run(options.inputSettings(), rows, visitor::begin, visitor::visit, storage(), meter));
     }
 
     private static Storage storage() {

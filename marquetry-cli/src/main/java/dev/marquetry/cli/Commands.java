@@ -7,7 +7,9 @@ import java.util.StringJoiner;
 /** The subcommands. Only the one that is invoked is loaded and built. */
 enum Commands {
     SORT("Order rows by one or more keys."),
-    COMPACT("Rewrite into well-sized files and row groups, keeping the order.");
+    COMPACT("Rewrite into well-sized files and row groups, keeping the order."),
+    HEAD("Show the first rows."),
+    VERIFY("Check that a rewrite, by any tool, has the same rows and true statistics.");
 
     private final String summary;
 
@@ -30,6 +32,8 @@ enum Commands {
         return switch (this) {
             case SORT -> new SortCommand(syntax);
             case COMPACT -> new CompactCommand(syntax);
+            case HEAD -> new HeadCommand(syntax);
+            case VERIFY -> new VerifyCommand(syntax);
         };
     }
 

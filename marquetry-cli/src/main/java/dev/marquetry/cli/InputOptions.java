@@ -11,7 +11,12 @@ final class InputOptions {
     private final Option sourceColumn;
 
     InputOptions(Syntax syntax) {
-        inputs = syntax.operands("INPUT", "A Parquet file, a folder, a glob, or @FILE with one of these a line.");
+        this(syntax, syntax.operands("INPUT", "A Parquet file, a folder, a glob, or @FILE with one of these a line."));
+    }
+
+    /** For a command that declares its inputs in its own way. */
+    InputOptions(Syntax syntax, Option inputs) {
+        this.inputs = inputs;
         columns = syntax.option(
                 "COLUMNS",
                 "The columns to keep: names, patterns such as 'user_*', and exclusions such as '!name'.",

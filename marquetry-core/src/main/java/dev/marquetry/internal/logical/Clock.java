@@ -15,6 +15,8 @@ public record Clock(long nanosPerUnit, boolean utc, boolean int96) {
     public static final long NANOS_PER_SECOND = 1_000_000_000L;
     public static final long NANOS_PER_DAY = 86_400 * NANOS_PER_SECOND;
 
+    private static final long MICROS_PER_DAY = NANOS_PER_DAY / 1000;
+
     /** The Julian day of 1970-01-01. */
     private static final long JULIAN_EPOCH = 2_440_588;
 
@@ -33,13 +35,22 @@ public record Clock(long nanosPerUnit, boolean utc, boolean int96) {
 
     /** The days since 1970-01-01 of an INT96. */
     public static long int96Day(byte[] bytes, int offset) {
-        return Bytes.getInt(bytes, offset + Long.BYTES)
-                - JULIAN_EPOCH
-                + Math.floorDiv(Bytes.getLong(bytes, offset), NANOS_PER_DAY);
+        long day = Bytes.getInt(bytes, offset + Long.BYTES) - JULIAN_EPOCH;
+        long nanos = Bytes.getLong(bytes, offset);
+        return nanos < 0 ? Math.floorDiv(sparkMicros(bytes, offset), MICROS_PER_DAY) : day + nanos / NANOS_PER_DAY;
     }
 
     public static long int96NanoOfDay(byte[] bytes, int offset) {
-        return Math.floorMod(Bytes.getLong(bytes, offset), NANOS_PER_DAY);
+        long nanos = Bytes.getLong(bytes, offset);
+        return nanos < 0
+                ? Math.floorMod(sparkMicros(bytes, offset), MICROS_PER_DAY) * 1000 + Math.floorMod(nanos, 1000)
+                : nanos % NANOS_PER_DAY;
+    }
+
+    /** Spark writes negative nanoseconds where its microseconds overflow; overflowing again undoes that. */
+    private static long sparkMicros(byte[] bytes, int offset) {
+        return (Bytes.getInt(bytes, offset + Long.BYTES) - JULIAN_EPOCH) * MICROS_PER_DAY
+                + Math.floorDiv(Bytes.getLong(bytes, offset), 1000);
     }
 
     /** The days since 1970-01-01. */

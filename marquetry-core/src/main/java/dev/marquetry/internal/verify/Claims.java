@@ -1,0 +1,125 @@
+package dev.marquetry.internal.verify;
+
+import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Shape;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.order.BinaryWords;
+import dev.marquetry.internal.order.NumberWords;
+import dev.marquetry.internal.parquet.footer.Statistics;
+import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.SortOrder;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the statistics of a chunk or a page say, held against the values that they describe. */
+final class Claims {
+    private final Column column;
+    private final SortOrder order;
+    private final Statistics stated;
+
+    /** The minimum and then the maximum of a binary column; one that is absent is empty. */
+    private final @Nullable Binaries bounds;
+
+    /** The words of the bounds of a number, or the first words of those of a binary value. */
+    private final long low;
+
+    private final long high;
+    private long nulls;
+    private long nans;
+    private boolean exceeded;
+
+    Claims(Column column, @Nullable Statistics statistics, Arena arena) {
+        this.column = column;
+        this.order = column.order();
+        this.stated = statistics == null ? new Statistics(null, null, false, false, -1, -1) : statistics;
+        this.bounds = Shape.of(column).binary() ? new Binaries(0, 2, arena) : null;
+        this.low = takeIn(stated.min(), Long.MIN_VALUE);
+        this.high = takeIn(stated.max(), Long.MAX_VALUE);
+    }
+
+    Statistics stated() {
+        return stated;
+    }
+
+    boolean hasBounds() {
+        return stated.min() != null || stated.max() != null;
+    }
+
+    /** Whether bounds stand over a NaN, which the format leaves out of them. */
+    boolean hidesNan() {
+        return nans > 0 && hasBounds();
+    }
+
+    boolean admits(long lowWord, long highWord) {
+        return lowWord >= low && highWord <= high;
+    }
+
+    void count(long moreNulls, long moreNans) {
+        nulls += moreNulls;
+        nans += moreNans;
+    }
+
+    void see(long lowWord, long highWord) {
+        exceeded |= !admits(lowWord, highWord);
+    }
+
+    /** Most binary values are settled by their first word. */
+    void see(Binaries values, int index, long firstWord) {
+        if (firstWord <= low || firstWord >= high) {
+            Binaries limits = Objects.requireNonNull(bounds);
+            exceeded |= (firstWord <= low
+                            && stated.min() != null
+                            && BinaryWords.compare(order, values, index, limits, 0) < 0)
+                    || (firstWord >= high
+                            && stated.max() != null
+                            && BinaryWords.compare(order, values, index, limits, 1) > 0);
+        }
+    }
+
+    /** Whether either bound lies below that of other claims. Both must have both. */
+    boolean fallsBelow(Claims other) {
+        if (bounds == null || other.bounds == null) {
+            return low < other.low || high < other.high;
+        }
+        return BinaryWords.compare(order, bounds, 0, other.bounds, 0) < 0
+                || BinaryWords.compare(order, bounds, 1, other.bounds, 1) < 0;
+    }
+
+    /** What is false, once all values have been seen; else null. */
+    @Nullable
+    String falsehood() {
+        if (exceeded) {
+            return "a value outside the bounds";
+        }
+        if (stated.nullCount() >= 0 && !nullCountFits()) {
+            return nulls + " nulls, not the " + stated.nullCount() + " that are counted";
+        }
+        boolean nansFit = stated.nanCount() < 0 || stated.nanCount() == nans;
+        return nansFit ? null : nans + " NaNs, not the " + stated.nanCount() + " that are counted";
+    }
+
+    /** Writers disagree on whether a missing list or struct is a null of its leaves, so there fewer will do. */
+    private boolean nullCountFits() {
+        if (column.maxRepetition() > 0) {
+            return stated.nullCount() <= nulls;
+        }
+        return stated.nullCount() == nulls
+                || (column.path().size() > 1 && stated.nullCount() > 0 && stated.nullCount() < nulls);
+    }
+
+    private long takeIn(byte @Nullable [] bound, long absent) {
+        if (bounds != null) {
+            bounds.append(bound == null ? new byte[0] : bound, 0, bound == null ? 0 : bound.length);
+            return bound == null ? absent : BinaryWords.of(order, bounds, bounds.size() - 1, 0);
+        }
+        if (bound == null) {
+            return absent;
+        }
+        long bits = 0;
+        for (int i = 0; i < bound.length; i++) {
+            byte next = bound[order == SortOrder.DECIMAL ? i : bound.length - 1 - i];
+            bits = i == 0 ? next : bits << Byte.SIZE | (next & 0xFF);
+        }
+        return NumberWords.of(order, bits);
+    }
+}

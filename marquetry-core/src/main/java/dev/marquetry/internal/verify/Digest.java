@@ -1,0 +1,88 @@
+package dev.marquetry.internal.verify;
+
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.source.Source;
+import dev.marquetry.internal.source.Stripe;
+import dev.marquetry.internal.work.Resources;
+import java.util.List;
+
+/**
+ * A multiset of rows in a few words: the sum of a 128-bit hash of each row, and for each column the sum of the hashes of
+ * its cells. Sums do not depend on order, and unlike an exclusive or they count a row as often as it occurs.
+ */
+final class Digest {
+    private static final int STRIPE_ROWS = 256 * 1024;
+
+    private final long[] columns;
+    private long rows;
+    private long low;
+    private long high;
+
+    Digest(int columnCount) {
+        columns = new long[columnCount];
+    }
+
+    static Digest of(Source source, List<Operand> operands, Resources resources) {
+        int threads = Blocks.admitThreads(resources);
+        // A third each for open columns, for the hashes of a stripe's rows, and for footers and wrong estimates.
+        long share = resources.budget().limit() / threads / 3;
+        int mostRows = (int) Math.min(Arena.MAX_LENGTH, Math.max(1, share / RowHasher.BYTES_PER_ROW));
+        // Asking for stripes for more threads is what splits a row group that is too long.
+        long parts = Math.min(Integer.MAX_VALUE, Math.max(threads, source.rows() / mostRows / 2 + 1));
+        List<Stripe> stripes = source.stripes(Math.min(STRIPE_ROWS, mostRows), (int) parts);
+        RowHasher hasher = new RowHasher(source, operands, share, resources);
+        Digest total = new Digest(operands.size());
+        resources.workers().forEachWithinBudget(stripes.size(), index -> {
+            total.add(hasher.digest(stripes.get(index)));
+            resources.meter().advance(stripes.get(index).rows());
+        });
+        return total;
+    }
+
+    long rows() {
+        return rows;
+    }
+
+    boolean sameRows(Digest other) {
+        return low == other.low && high == other.high;
+    }
+
+    boolean sameColumn(Digest other, int column) {
+        return columns[column] == other.columns[column];
+    }
+
+    /** Adds the hashes of a column's cells to its own sum, and to the two halves of the hashes of their rows. */
+    void addCells(int column, long[] cells, int count, long[] lows, long[] highs, int first) {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            long cell = cells[i];
+            sum += cell;
+            lows[first + i] += cell;
+            highs[first + i] += cell * (cell >>> Integer.SIZE);
+        }
+        columns[column] += sum;
+    }
+
+    /** Adds rows that have all of their cells. Mixing them first is what ties a row's cells together. */
+    void addRows(long[] lows, long[] highs, int first, int count) {
+        long lowSum = 0;
+        long highSum = 0;
+        for (int i = first; i < first + count; i++) {
+            long mixed = Hashes.mix(lows[i] + Hashes.mix(highs[i]));
+            lowSum += mixed;
+            highSum += Hashes.mix(highs[i] + mixed);
+        }
+        low += lowSum;
+        high += highSum;
+        rows += count;
+    }
+
+    private synchronized void add(Digest part) {
+        rows += part.rows;
+        low += part.low;
+        high += part.high;
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] += part.columns[i];
+        }
+    }
+}
