@@ -27,7 +27,7 @@ public final class ChunkOutline {
     private long dictionaryPageOffset;
     private long unencodedBytes;
     private int statisticsPosition;
-    private boolean fallsBack;
+    private int encodingStatsPosition;
     private boolean bloomFilter;
     private List<KeyValue> keyValues = List.of();
 
@@ -63,9 +63,17 @@ public final class ChunkOutline {
         return unencodedBytes;
     }
 
-    /** Whether it has a dictionary, and declares no data page that does without. */
+    /** Whether it has a dictionary, and declares no data page that does without. Parsed when it is asked for. */
     public boolean isAllDictionary() {
-        return (encodingMask & DICTIONARY_ENCODINGS) != 0 && !fallsBack;
+        boolean dictionary = (encodingMask & DICTIONARY_ENCODINGS) != 0;
+        if (dictionary && encodingStatsPosition >= 0) {
+            ThriftReader counts = readerAt(encodingStatsPosition);
+            for (int left = counts.readListSize(); left > 0; left--) {
+                PageEncodingCount count = PageEncodingCount.read(counts);
+                dictionary &= count.dictionaryPage() || (1 << count.encoding().id() & DICTIONARY_ENCODINGS) != 0;
+            }
+        }
+        return dictionary;
     }
 
     public long dictionaryPageOffset() {
@@ -82,8 +90,8 @@ public final class ChunkOutline {
         if (statisticsPosition < 0) {
             return 0;
         }
-        ThriftReader statistics = new ThriftReader(footer, statisticsPosition, end - statisticsPosition);
-        return Math.min(valueCount, Math.max(0, readField(statistics, Tags.Statistics.NULL_COUNT)));
+
+        return Math.min(valueCount, Math.max(0, readField(readerAt(statisticsPosition), Tags.Statistics.NULL_COUNT)));
     }
 
     public boolean hasBloomFilter() {
@@ -105,7 +113,7 @@ public final class ChunkOutline {
         dictionaryPageOffset = 0;
         unencodedBytes = -1;
         statisticsPosition = -1;
-        fallsBack = false;
+        encodingStatsPosition = -1;
         bloomFilter = false;
         keyValues = List.of();
         for (int tag = in.firstField(); tag != Tags.STOP; tag = in.nextField(tag)) {
@@ -137,9 +145,8 @@ public final class ChunkOutline {
                     in.skip(tag);
                 }
                 case Tags.ColumnMetaData.ENCODING_STATS -> {
-                    for (int left = in.readListSize(); left > 0; left--) {
-                        fallsBack |= readIsFallback();
-                    }
+                    encodingStatsPosition = in.position();
+                    in.skip(tag);
                 }
                 case Tags.ColumnMetaData.BLOOM_FILTER_OFFSET -> bloomFilter = in.readLong() > 0;
                 case Tags.ColumnMetaData.SIZE_STATISTICS ->
@@ -149,16 +156,8 @@ public final class ChunkOutline {
         }
     }
 
-    private boolean readIsFallback() {
-        boolean dictionary = false;
-        for (int tag = in.firstField(); tag != Tags.STOP; tag = in.nextField(tag)) {
-            switch (tag) {
-                case Tags.PageEncodingStats.PAGE_TYPE -> dictionary |= in.readInt() == Tags.PageType.DICTIONARY;
-                case Tags.PageEncodingStats.ENCODING -> dictionary |= (1 << in.readInt() & DICTIONARY_ENCODINGS) != 0;
-                default -> in.skip(tag);
-            }
-        }
-        return !dictionary;
+    private ThriftReader readerAt(int position) {
+        return new ThriftReader(footer, position, end - position);
     }
 
     private long readSize() {
