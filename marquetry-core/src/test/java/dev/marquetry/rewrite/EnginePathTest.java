@@ -141,6 +141,14 @@ class EnginePathTest {
     }
 
     @Test
+    void longKeysThatSortTogetherDoNotStarveTheSearchForCuts() {
+        Table table = withPayload(
+                100_000, row -> int32(row), row -> row % 250 == 0 ? text("z".repeat(30_000) + row) : noise(6));
+        Rewrite rewrite = rewrite(table, SMALL_PAGES).sortBy(table.schema(), OrderBy.ascending(1));
+        rewrite.memory(10 * MB).runAndCheck(table);
+    }
+
+    @Test
     void rowGroupsThatOutgrowTheSizeLimitAreSplit() {
         Table table = withPayload(20_000, row -> int32(row % 20), row -> noise(row % 20 == 0 ? 2000 : 4));
         Rewrite rewrite = sort(table, SMALL_PAGES).rowGroupBytes(300 * KB);

@@ -31,7 +31,7 @@ final class Cuts {
     private final List<Key> keys;
     private final List<Run> runs;
     private final long total;
-    private final int windowRows;
+    private final int usualWindowRows;
     private final TreeMap<Long, long[]> known = new TreeMap<>();
 
     Cuts(Context context, List<Run> runs) {
@@ -43,7 +43,7 @@ final class Cuts {
         for (Key key : keys) {
             keyBytes += context.columns().bytesPerRow(key.column()) + Integer.BYTES;
         }
-        this.windowRows = (int) Math.max(1, Math.min(LONGEST_WINDOW, BYTES_PER_RUN / keyBytes));
+        this.usualWindowRows = (int) Math.max(1, Math.min(LONGEST_WINDOW, BYTES_PER_RUN / keyBytes));
     }
 
     /** The rows between two ranks, as slices in the order of their runs. */
@@ -87,9 +87,10 @@ final class Cuts {
         List<SliceReader> readers = new ArrayList<>();
         try (Arena arena = context.arena()) {
             keys.forEach(key -> readers.add(context.columns().reader(key.column(), arena)));
+            Search search = new Search(cut, readers);
             List<Cursor> cursors = new ArrayList<>();
             for (int run = 0; run < runs.size(); run++) {
-                cursors.add(new Cursor(run, cut, readers, arena));
+                cursors.add(new Cursor(run, search, arena));
             }
             for (long remaining = rows; remaining > 0; ) {
                 context.workers().checkStopped();
@@ -118,20 +119,40 @@ final class Cuts {
         return remaining;
     }
 
+    /** What the cursors of one search share. */
+    private final class Search {
+        final long[] cut;
+        final List<SliceReader> readers;
+        long windowRows = usualWindowRows;
+
+        Search(long[] cut, List<SliceReader> readers) {
+            this.cut = cut;
+            this.readers = readers;
+        }
+
+        /** Keys far longer than the average can gather at one place in every run, so windows follow what they find. */
+        void fitWindowsTo(Vector loaded) {
+            long bytes = loaded.shape().binary() ? loaded.binaries().start(loaded.valueCount()) : 0;
+            if (bytes > 2 * BYTES_PER_RUN) {
+                windowRows = Math.max(1, Math.min(windowRows, (long) loaded.rows() * BYTES_PER_RUN / bytes));
+            }
+        }
+    }
+
     /** A run's place in a cut, and the keys of a row ahead of it. */
     private final class Cursor implements Comparable<Cursor> {
         private final int run;
         private final long[] cut;
-        private final List<SliceReader> readers;
+        private final Search search;
         private final List<Vector> window = new ArrayList<>();
         private long windowStart;
         private long windowEnd;
         private long ahead;
 
-        Cursor(int run, long[] cut, List<SliceReader> readers, Arena arena) {
+        Cursor(int run, Search search, Arena arena) {
             this.run = run;
-            this.cut = cut;
-            this.readers = readers;
+            this.cut = search.cut;
+            this.search = search;
             keys.forEach(key -> window.add(new Vector(context.columns().shape(key.column()), 0, arena)));
         }
 
@@ -146,16 +167,17 @@ final class Cuts {
             if (ahead >= windowStart && ahead < windowEnd) {
                 return;
             }
-            boolean near = 2 * step <= windowRows;
+            boolean near = 2 * step <= search.windowRows;
             windowStart = near ? cut[run] : ahead;
-            windowEnd = near ? Math.min(rows, windowStart + windowRows) : ahead + 1;
+            windowEnd = near ? Math.min(rows, windowStart + search.windowRows) : ahead + 1;
             List<Slice> slices = new ArrayList<>(2);
             runs.get(run).slice(windowStart, windowEnd, slices);
             for (int key = 0; key < keys.size(); key++) {
                 window.get(key).clear();
                 for (Slice slice : slices) {
-                    readers.get(key).load(slice, window.get(key));
+                    search.readers.get(key).load(slice, window.get(key));
                 }
+                search.fitWindowsTo(window.get(key));
             }
         }
 
