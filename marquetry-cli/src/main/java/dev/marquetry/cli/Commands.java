@@ -8,6 +8,7 @@ import java.util.StringJoiner;
 enum Commands {
     SORT("Order rows by one or more keys."),
     COMPACT("Rewrite into well-sized files and row groups, keeping the order."),
+    INSPECT("Show a dataset's layout, and what a rewrite would gain."),
     HEAD("Show the first rows."),
     VERIFY("Check that a rewrite, by any tool, has the same rows and true statistics.");
 
@@ -32,6 +33,7 @@ enum Commands {
         return switch (this) {
             case SORT -> new SortCommand(syntax);
             case COMPACT -> new CompactCommand(syntax);
+            case INSPECT -> new InspectCommand(syntax);
             case HEAD -> new HeadCommand(syntax);
             case VERIFY -> new VerifyCommand(syntax);
         };

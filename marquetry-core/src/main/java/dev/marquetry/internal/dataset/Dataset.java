@@ -1,6 +1,5 @@
 package dev.marquetry.internal.dataset;
 
-import dev.marquetry.internal.dataset.listing.ListedFile;
 import dev.marquetry.internal.dataset.listing.Listing;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.scan.Scan;
@@ -18,7 +17,9 @@ import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 
 /** The files of a job as one table. It holds summaries only, so there is nothing to close. Immutable. */
 public final class Dataset implements Source {
@@ -47,21 +48,25 @@ public final class Dataset implements Source {
 
     /** Lists the inputs and reads their footers. Whatever metadata shows to be wrong is refused here. */
     public static Dataset open(DatasetRequest request, Resources resources) {
+        Listing.Result listing = Listing.list(request.inputs(), resources.storage(), resources.workers());
+        SchemaCache schemas = new SchemaCache();
+        Summary summary = Summariser.summarise(listing.entries(), schemas, resources);
+        Dataset dataset = unchecked(request, listing, summary, schemas, resources);
+        List<String> refusals = dataset.refusals();
+        if (!refusals.isEmpty()) {
+            throw Failure.unsupported(refusals.get(0));
+        }
+        return dataset;
+    }
+
+    /** A dataset of files that are already summarised. Its rows may be read only if it has no {@link #refusals}. */
+    public static Dataset unchecked(
+            DatasetRequest request, Listing.Result listing, Summary summary, SchemaCache schemas, Resources resources) {
         if (request.where() != null) {
             throw Failure.usage("--where is not supported; leave it out");
         }
-        Listing.Result listing = Listing.list(request.inputs(), resources.storage(), resources.workers());
-        List<FileEntry> entries = new ArrayList<>();
-        for (ListedFile file : listing.files()) {
-            entries.add(file.entry());
-        }
-        SchemaCache schemas = new SchemaCache();
-        Summary summary = Summariser.summarise(entries, schemas, resources);
         Table table = new Table(listing.files(), summary, request.sourceColumn());
         Projection projection = Projection.of(table.schema(), request.columns(), request.sourceColumn() != null);
-        for (int column : projection.columns()) {
-            table.requireReadable(column);
-        }
         return new Dataset(
                 new Whole(table, projection, listing.folders(), summary.footerKeys(), schemas, resources),
                 table.files());
@@ -128,6 +133,23 @@ public final class Dataset implements Source {
             bytes += file.entry().length();
         }
         return bytes;
+    }
+
+    /** Why columns cannot be read: the files disagree on them, or a rewrite would spoil their values. */
+    public List<String> refusals() {
+        Set<String> refusals = new LinkedHashSet<>();
+        for (int column : whole.projection.columns()) {
+            String refusal = whole.table.refusal(column);
+            if (refusal != null) {
+                refusals.add(refusal);
+            }
+        }
+        return List.copyOf(refusals);
+    }
+
+    /** The number that a column has in a file; negative if the file does not store it. */
+    public int storedColumn(DataFile file, int column) {
+        return Family.storedColumn(file.origin(whole.projection.columns()[column]));
     }
 
     public ColumnHistory history(int column) {
