@@ -71,7 +71,7 @@ final class ArrowFields {
     ArrowField setAside(String name, Description known) {
         ArrowType type = ArrowType.parse(known.highest(TYPE, ""));
         return new ArrowField(
-                name, true, type, known.agreed(ZONE), dictionary(known), Entries.agreed(known), List.of());
+                name, true, type, known.agreed(ZONE), dictionary(known, name), Entries.agreed(known), List.of());
     }
 
     List<ArrowField> mendAll(Description struct, List<LogicalField> fields) {
@@ -121,7 +121,7 @@ final class ArrowFields {
                 field.optional(),
                 type,
                 type.id() == Type.Timestamp ? zone(known, field) : null,
-                field.kind() == LogicalField.Kind.LEAF ? dictionary(known) : null,
+                field.kind() == LogicalField.Kind.LEAF ? dictionary(known, field.name()) : null,
                 metadata,
                 children);
     }
@@ -169,16 +169,17 @@ final class ArrowFields {
         return zone == null && meaning instanceof LogicalType.Timestamp timestamp && timestamp.utc() ? "UTC" : zone;
     }
 
-    private ArrowField.@Nullable Dictionary dictionary(Description known) {
+    private ArrowField.@Nullable Dictionary dictionary(Description known, String column) {
         Claim claim = known.claim(INDEX);
         if (claim == null) {
             return null;
         }
+        if (known.highest(ORDERED, "").equals("true")) {
+            change.noteUnordered(column);
+        }
         ArrowType index = ArrowType.parse(claim.low());
         boolean widens = !claim.agreed() || mayOutgrow(index, change);
-        return new ArrowField.Dictionary(
-                widens ? ArrowType.integer(Integer.SIZE, index.second() != 0) : index,
-                "true".equals(known.agreed(ORDERED)));
+        return new ArrowField.Dictionary(widens ? ArrowType.integer(Integer.SIZE, index.second() != 0) : index, false);
     }
 
     /** An extension type checks its storage and its parameters, and its reader fails if they are not as it left them. */

@@ -31,17 +31,17 @@ final class ArrowKey {
                 return false;
             }
         }
-        return !mayOutgrowIndex(schema, change);
+        return !hasStaleCategories(schema, change);
     }
 
-    private static boolean mayOutgrowIndex(ArrowField field, Change change) {
+    private static boolean hasStaleCategories(ArrowField field, Change change) {
         for (ArrowField child : field.children()) {
-            if (mayOutgrowIndex(child, change)) {
+            if (hasStaleCategories(child, change)) {
                 return true;
             }
         }
-        return field.dictionary() != null
-                && ArrowFields.mayOutgrow(field.dictionary().index(), change);
+        ArrowField.Dictionary dictionary = field.dictionary();
+        return dictionary != null && (dictionary.ordered() || ArrowFields.mayOutgrow(dictionary.index(), change));
     }
 
     static Description read(byte[] value, String file) {

@@ -77,6 +77,13 @@ final class Change {
         note("Dropped footer metadata on which the input files disagree", key);
     }
 
+    /** Readers take the order of categories from a chunk's dictionary, and we write dictionaries in value order. */
+    void noteUnordered(String column) {
+        note(
+                "Categories are no longer marked as ordered, as pandas and pyarrow would put them in another order",
+                column);
+    }
+
     void noteDropped(String key, String reason) {
         note("Dropped a footer key, because " + reason, key);
     }

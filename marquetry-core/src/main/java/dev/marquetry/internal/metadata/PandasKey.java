@@ -19,6 +19,7 @@ final class PandasKey {
     /** The index without a range that only counts rows, which differs from file to file. */
     private static final String LABELLED_INDEX = "marquetry_labelled_index";
 
+    private static final String ORDERED = "\"ordered\": true";
     private static final String RANGE = "\"range\"";
     private static final String FROM_ZERO = RANGE + ", \"name\": null, \"start\": 0, \"stop\": ";
     private static final String STEP_OF_ONE = ", \"step\": 1}";
@@ -27,6 +28,9 @@ final class PandasKey {
 
     /** Knows only Python's spelling of the default range; any other is left to the parser. */
     static boolean staysTrue(String json, Change change) {
+        if (json.contains(ORDERED)) {
+            return false;
+        }
         int range = json.indexOf(RANGE);
         if (range < 0 || change.keepsRowNumbers()) {
             return true;
@@ -75,7 +79,7 @@ final class PandasKey {
             column = column == null ? frame.child(untyped(field.name())) : column;
             addsColumns |= column == null;
             if (column != null) {
-                columns.add(entry(column, field));
+                columns.add(entry(column, field, change));
                 present.add(field.name());
             }
         }
@@ -84,7 +88,7 @@ final class PandasKey {
         for (String name : change.folderColumns()) {
             Description column = frame.child(name);
             if (column != null) {
-                (index.contains(Json.quote(name)) ? columns : setAside).add(entry(column, null));
+                (index.contains(Json.quote(name)) ? columns : setAside).add(entry(column, null, change));
             }
         }
 
@@ -145,7 +149,7 @@ final class PandasKey {
                                 .contains(Json.members(all.get(0)).getOrDefault("pandas_type", "")));
     }
 
-    private static String entry(Description column, @Nullable LogicalField field) {
+    private static String entry(Description column, @Nullable LogicalField field, Change change) {
         Map<String, String> entry = column.agreed();
         entry.putIfAbsent("name", column.highest("name", "null"));
         String number = field == null ? null : numberType(field);
@@ -163,6 +167,12 @@ final class PandasKey {
             entry.put("pandas_type", "\"object\"");
             entry.put("numpy_type", "\"object\"");
             entry.put("metadata", "null");
+        } else if (type.equals("categorical") && Json.isObject(entry.get("metadata"))) {
+            Map<String, String> categories = Json.members(entry.get("metadata"));
+            if (categories.replace("ordered", "true", "false")) {
+                entry.put("metadata", Json.object(categories));
+                change.noteUnordered(Json.text(entry.get("name")));
+            }
         }
         return Json.object(entry);
     }

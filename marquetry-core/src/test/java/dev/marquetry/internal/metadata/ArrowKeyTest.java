@@ -2,6 +2,7 @@ package dev.marquetry.internal.metadata;
 
 import static dev.marquetry.internal.metadata.KeyFixtures.ARROW;
 import static dev.marquetry.internal.metadata.KeyFixtures.arrow;
+import static dev.marquetry.internal.metadata.KeyFixtures.column;
 import static dev.marquetry.internal.metadata.KeyFixtures.copy;
 import static dev.marquetry.internal.metadata.KeyFixtures.file;
 import static dev.marquetry.internal.metadata.KeyFixtures.pandas;
@@ -190,6 +191,20 @@ class ArrowKeyTest {
         assertThat(arrow(keys.carry(sort(text))).findField("c").getDictionary()).isEqualTo(narrow);
         assertThat(arrow(keys.merge(keys).carry(copy(text))).findField("c").getDictionary())
                 .isEqualTo(new DictionaryEncoding(0, false, new ArrowType.Int(32, true)));
+    }
+
+    @Test
+    void neverClaimsTheOrderOfCategories() {
+        Schema text = schema("optional binary c (STRING);");
+        Field field = new Field("c", new FieldType(true, TEXT, new DictionaryEncoding(0, true, null)), null);
+        String pandas = pandas("", column("c", "categorical", "int8").replace("null", "{'ordered': true}"));
+
+        CarriedKeys carried = file("a", text, "pandas", pandas, ARROW, arrow(Map.of(), List.of(field)))
+                .carry(copy(text));
+
+        assertThat(arrow(carried).findField("c").getDictionary().isOrdered()).isFalse();
+        assertThat(values(carried)).containsEntry("pandas", pandas.replace("true", "false"));
+        assertThat(carried.notes()).singleElement().asString().endsWith("another order: c");
     }
 
     @Test
