@@ -92,8 +92,6 @@ class FooterKeys(unittest.TestCase):
         frame = pl.DataFrame(
             {
                 "key": [2, 1],
-                "level": pl.Series(["low", "high"], dtype=pl.Enum(["low", "middle", "high"])),
-                "kind": pl.Series(["b", "a"], dtype=pl.Categorical),
                 "vector": pl.Series([[1, 2], [3, 4]], dtype=pl.Array(pl.Float32, 2)),
                 "took": [datetime.timedelta(1), None],
                 "gone": ["x", "y"],

@@ -2,6 +2,7 @@ package dev.marquetry.internal.metadata;
 
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 
@@ -42,6 +43,29 @@ final class ArrowKey {
         }
         ArrowField.Dictionary dictionary = field.dictionary();
         return dictionary != null && (dictionary.ordered() || ArrowFields.mayOutgrow(dictionary.index(), change));
+    }
+
+    static BitSet categoricalLeaves(byte[] value) {
+        BitSet leaves = new BitSet();
+        try {
+            markCategories(ArrowSchemaReader.read(value), 0, leaves);
+            return leaves;
+        } catch (Unmendable e) {
+            return new BitSet();
+        }
+    }
+
+    /** Returns the index of the leaf after this field. */
+    private static int markCategories(ArrowField field, int firstLeaf, BitSet leaves) {
+        if (field.children().isEmpty()) {
+            leaves.set(firstLeaf, field.dictionary() != null);
+            return firstLeaf + 1;
+        }
+        int next = firstLeaf;
+        for (ArrowField child : field.children()) {
+            next = markCategories(child, next, leaves);
+        }
+        return next;
     }
 
     static Description read(byte[] value, String file) {

@@ -194,6 +194,17 @@ class ArrowKeyTest {
     }
 
     @Test
+    void findsTheLeavesThatAreCategories() {
+        Schema nested = schema("optional group s { optional int64 a; optional binary c (STRING); }" + INSTANT);
+        Field category = new Field("c", new FieldType(true, TEXT, new DictionaryEncoding(0, false, null)), null);
+        FooterKeys keys =
+                arrowFile("a", nested, field("s", new ArrowType.Struct(), field("a", LONG), category), instant("CET"));
+
+        assertThat(keys.carry(sort(nested)).categoricalColumns().stream()).containsExactly(1);
+        assertThat(keys.carry(sort(T)).categoricalColumns().stream()).isEmpty();
+    }
+
+    @Test
     void neverClaimsTheOrderOfCategories() {
         Schema text = schema("optional binary c (STRING);");
         Field field = new Field("c", new FieldType(true, TEXT, new DictionaryEncoding(0, true, null)), null);
