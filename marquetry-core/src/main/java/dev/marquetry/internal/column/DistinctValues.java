@@ -38,10 +38,10 @@ public final class DistinctValues {
     /** Puts the codes of {@code count} values, at most a batch, at the start of {@code target}. */
     public void encode(Values source, int from, int count, long[] target) {
         if (source instanceof Binaries binaries) {
-            byte[] data = binaries.data();
-            for (int i = 0; i < count; i++) {
-                target[i] = codeOf(data, binaries.offset(from + i), binaries.length(from + i));
-            }
+            // In three passes, so that the cache misses of each overlap: hash, find a likely code, confirm it.
+            hash(binaries, from, count, target);
+            guess(target, count);
+            confirm(binaries, from, count, target);
         } else {
             ((Integers) source).read(from, count, target);
             for (int i = 0; i < count; i++) {
@@ -78,9 +78,49 @@ public final class DistinctValues {
         return occupy(slot, word);
     }
 
+    private void hash(Binaries source, int from, int count, long[] target) {
+        byte[] data = source.data();
+        for (int i = 0; i < count; i++) {
+            target[i] = wordOf(data, source.offset(from + i), source.length(from + i));
+        }
+    }
+
+    /** Replaces each word with the code of the first slot that has it, or -1. */
+    private void guess(long[] batch, int count) {
+        for (int i = 0; i < count; i++) {
+            int slot = slotOf(batch[i]);
+            while (words[slot] != batch[i] && codes[slot] >= 0) {
+                slot = (slot + 1) & ((1 << bits) - 1);
+            }
+            batch[i] = codes[slot];
+        }
+    }
+
+    private void confirm(Binaries source, int from, int count, long[] guesses) {
+        Binaries known = (Binaries) entries;
+        byte[] data = source.data();
+        for (int i = 0; i < count; i++) {
+            int offset = source.offset(from + i);
+            int length = source.length(from + i);
+            if (guesses[i] < 0 || (length >= Long.BYTES && !matches(known, (int) guesses[i], data, offset, length))) {
+                guesses[i] = codeOf(data, offset, length);
+            }
+        }
+    }
+
+    /** Compares values of at least a word, the last word overlapping the one before. */
     private static boolean matches(Binaries known, int code, byte[] data, int offset, int length) {
         int start = known.offset(code);
-        return Arrays.equals(known.data(), start, start + known.length(code), data, offset, offset + length);
+        if (known.length(code) != length) {
+            return false;
+        }
+        byte[] entry = known.data();
+        int last = length - Long.BYTES;
+        long difference = Bytes.getLong(entry, start + last) ^ Bytes.getLong(data, offset + last);
+        for (int i = 0; i < last; i += Long.BYTES) {
+            difference |= Bytes.getLong(entry, start + i) ^ Bytes.getLong(data, offset + i);
+        }
+        return difference == 0;
     }
 
     /** A short value and its length are their own word, which is never negative. A longer one has a negative hash. */

@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Integers implements Values {
     private static final byte[] NO_DATA = {};
-    private static final Packing NO_PACKING = new Packing(1, 0);
+    private static final Packing BYTES = new Packing(Byte.BYTES, 0);
 
     private final Arena arena;
     private final int expected;
     private @Nullable Runs runs = new Runs();
-    private Packing packing = NO_PACKING;
+    private Packing packing = BYTES;
     private byte[] data = NO_DATA;
     private int size;
     private long min = Long.MAX_VALUE;
@@ -91,6 +91,21 @@ public final class Integers implements Values {
     public void mark(int from, int count, int[] table) {
         reserve(0);
         packing.mark(data, from, count, table, min);
+    }
+
+    /** The values of a sequence of levels, which all fit a byte. Runs are expanded into {@code scratch}, not in place. */
+    byte[] levels(Arena scratch) {
+        if (runs == null && packing.width() == Byte.BYTES && packing.base() == 0) {
+            return data;
+        }
+        byte[] levels = scratch.bytes(size);
+        if (runs == null) {
+            BYTES.repack(packing, data, 0, size, levels, 0);
+        }
+        for (int run = 0; runs != null && run < runs.count(); run++) {
+            Arrays.fill(levels, runs.start(run), runs.end(run), (byte) runs.value(run));
+        }
+        return levels;
     }
 
     /** Widens the bounds. Told before the first value, this saves repacking. */

@@ -1,58 +1,74 @@
 package dev.marquetry.internal.column;
 
 import dev.marquetry.internal.memory.Arena;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Where each row of a vector starts among its entries and among its values, worked out from the levels. Both arrays end
- * with the total. {@code entries} is empty for a column that does not repeat.
+ * Where each row of a vector starts among its entries and among its values. Both arrays end with the total, and either
+ * is null where every row has exactly one. Where no entry is null they are the same array.
  */
 @SuppressWarnings("ArrayRecordComponent") // Pooled arrays; never compared.
-record RowStarts(int[] entries, int[] values) {
+record RowStarts(int @Nullable [] entries, int @Nullable [] values) {
+    /** Works the starts out from the levels. The loops have no branch on a level, as those follow no pattern. */
     static RowStarts of(Vector vector, Arena arena) {
-        boolean repeats = vector.shape().maxRepetition() > 0;
         int rows = vector.rows();
+        int count = vector.entries();
+        int[] entries = count == rows ? null : arena.ints(rows + 1L);
+        int[] values = vector.valueCount() == count ? entries : arena.ints(rows + 1L);
         int defined = vector.shape().maxDefinition();
-        int[] entries = repeats ? arena.ints(rows + 1L) : new int[0];
-        int[] values = arena.ints(rows + 1L);
-        values[0] = 0;
         try (Arena scratch = arena.open()) {
-            long[] definitions = scratch.longs(Values.BATCH);
-            long[] repetitions = scratch.longs(Values.BATCH);
-            int row = 0;
-            int value = 0;
-            for (int from = 0; from < vector.entries(); from += Values.BATCH) {
-                int count = Math.min(Values.BATCH, vector.entries() - from);
-                vector.definitions().read(from, count, definitions);
-                if (!repeats) {
-                    countValues(definitions, count, defined, values, from);
-                    continue;
+            if (entries != null) {
+                byte[] repetitions = vector.repetitions().levels(scratch);
+                for (int from = 0, row = 0; from < count; from += Values.BATCH) {
+                    row = findRows(repetitions, from, Math.min(count, from + Values.BATCH), entries, row);
                 }
-                vector.repetitions().read(from, count, repetitions);
-                for (int i = 0; i < count; i++) {
-                    // Written for every entry and kept only by one that starts a row, so that no branch is needed.
-                    entries[row] = from + i;
-                    values[row] = value;
-                    row += (int) ((repetitions[i] - 1) >>> 63);
-                    value += isDefined(definitions[i], defined);
-                }
+                entries[rows] = count;
             }
-            if (repeats) {
-                entries[rows] = vector.entries();
-                values[rows] = value;
+            if (values != null && values != entries) {
+                byte[] definitions = vector.definitions().levels(scratch);
+                int[] before = entries == null ? values : scratch.ints(count + 1L);
+                before[0] = 0;
+                for (int from = 0; from < count; from += Values.BATCH) {
+                    countValues(definitions, from, Math.min(count, from + Values.BATCH), defined, before);
+                }
+                if (entries != null) {
+                    lookUp(before, entries, rows + 1, values);
+                }
             }
         }
         return new RowStarts(entries, values);
     }
 
-    private static void countValues(long[] definitions, int count, int defined, int[] values, int from) {
-        int value = values[from];
-        for (int i = 0; i < count; i++) {
-            value += isDefined(definitions[i], defined);
-            values[from + i + 1] = value;
+    void release(Arena arena) {
+        if (entries != null) {
+            arena.release(entries);
+        }
+        if (values != null) {
+            arena.release(values);
         }
     }
 
-    private static int isDefined(long definition, int defined) {
-        return (int) ((defined - 1 - definition) >>> 63);
+    /** Every entry is written as the next row's start, and is overwritten unless it is one. */
+    private static int findRows(byte[] repetitions, int from, int to, int[] starts, int firstRow) {
+        int row = firstRow;
+        for (int entry = from; entry < to; entry++) {
+            starts[row] = entry;
+            row += (repetitions[entry] - 1) >>> 31;
+        }
+        return row;
+    }
+
+    private static void countValues(byte[] definitions, int from, int to, int defined, int[] before) {
+        int count = before[from];
+        for (int entry = from; entry < to; entry++) {
+            count += (defined - 1 - definitions[entry]) >>> 31;
+            before[entry + 1] = count;
+        }
+    }
+
+    private static void lookUp(int[] table, int[] indexes, int count, int[] target) {
+        for (int i = 0; i < count; i++) {
+            target[i] = table[indexes[i]];
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.marquetry.internal.column;
 
 import dev.marquetry.internal.memory.Arena;
+import java.util.Arrays;
 
 /** Which rows or values to take, in which order: one by one, or as whole ranges where they stay together. */
 public sealed interface Selection {
@@ -19,12 +20,17 @@ public sealed interface Selection {
     /** The part of this selection that starts at its {@code from}th item. */
     Selection slice(int from, int length, Arena arena);
 
-    /** Selects the children of the selected items, where item i owns children {@code starts[i]..starts[i + 1]}. */
-    Selection children(int[] starts, Arena arena);
+    /**
+     * Selects the children of the selected items, where item i owns children {@code starts[i]..starts[i + 1]}, and fills
+     * {@code newStarts} in the same way for the result.
+     */
+    Selection children(int[] starts, int[] newStarts, Arena arena);
 
     /** Single items: {@code size} indexes from {@code offset}. */
     @SuppressWarnings("ArrayRecordComponent") // Pooled arrays; selections are never compared.
     record Indexes(int[] indexes, int offset, int size) implements Selection {
+        private static final int SHORT_RANGE = 8;
+
         @Override
         public boolean isIdentity(int count) {
             return false;
@@ -36,24 +42,69 @@ public sealed interface Selection {
         }
 
         @Override
-        public Selection children(int[] starts, Arena arena) {
-            int[] firsts = arena.ints(size);
-            int[] lengths = arena.ints(size);
-            int total = 0;
-            for (int i = 0; i < size; i++) {
-                int item = indexes[offset + i];
-                firsts[i] = starts[item];
-                lengths[i] = starts[item + 1] - starts[item];
-                total += lengths[i];
+        public Selection children(int[] starts, int[] newStarts, Arena arena) {
+            int[] firsts = arena.ints(size + 1L);
+            newStarts[0] = 0;
+            int lengthBits = 0;
+            for (int from = 0; from < size; from += Values.BATCH) {
+                lengthBits |= measure(starts, from, Math.min(size, from + Values.BATCH), firsts, newStarts);
             }
-            Ranges ranges = new Ranges(firsts, lengths, size, total);
+            int total = newStarts[size];
+            if (lengthBits <= 1) {
+                for (int from = 0; from < size; from += Values.BATCH) {
+                    dropEmpty(firsts, newStarts, from, Math.min(size, from + Values.BATCH));
+                }
+                return new Indexes(firsts, 0, total);
+            }
             if (total >= (long) LONG_RANGE * size) {
-                return ranges;
+                int[] lengths = arena.ints(size);
+                Arrays.setAll(lengths, i -> i < size ? newStarts[i + 1] - newStarts[i] : 0);
+                return new Ranges(firsts, lengths, size, total);
             }
-            Indexes children = ranges.toIndexes(arena);
+            int[] children = arena.ints((long) total + SHORT_RANGE);
+            for (int from = 0; from < size; from += Values.BATCH) {
+                expand(firsts, newStarts, from, Math.min(size, from + Values.BATCH), children);
+            }
             arena.release(firsts);
-            arena.release(lengths);
-            return children;
+            return new Indexes(children, 0, total);
+        }
+
+        /** Returns all the items' lengths, joined by OR. */
+        private int measure(int[] starts, int from, int to, int[] firsts, int[] newStarts) {
+            int total = newStarts[from];
+            int lengthBits = 0;
+            for (int i = from; i < to; i++) {
+                int item = indexes[offset + i];
+                int first = starts[item];
+                int length = starts[item + 1] - first;
+                firsts[i] = first;
+                total += length;
+                lengthBits |= length;
+                newStarts[i + 1] = total;
+            }
+            return lengthBits;
+        }
+
+        /** For items of at most one child. An empty one is written too, and overwritten by the next. */
+        private static void dropEmpty(int[] firsts, int[] newStarts, int from, int to) {
+            for (int i = from; i < to; i++) {
+                firsts[newStarts[i]] = firsts[i];
+            }
+        }
+
+        /** Writes a short range whatever the length, so that lists of varying length seldom cost a mispredicted branch. */
+        private static void expand(int[] firsts, int[] newStarts, int from, int to, int[] children) {
+            for (int i = from; i < to; i++) {
+                int position = newStarts[i];
+                int child = firsts[i];
+                do {
+                    for (int next = 0; next < SHORT_RANGE; next++) {
+                        children[position + next] = child + next;
+                    }
+                    position += SHORT_RANGE;
+                    child += SHORT_RANGE;
+                } while (position < newStarts[i + 1]);
+            }
         }
     }
 
@@ -85,31 +136,24 @@ public sealed interface Selection {
         }
 
         @Override
-        public Selection children(int[] childStarts, Arena arena) {
+        public Selection children(int[] childStarts, int[] newStarts, Arena arena) {
             int[] firsts = arena.ints(count);
             int[] childLengths = arena.ints(count);
             int total = 0;
-            for (int i = 0; i < count; i++) {
+            for (int i = 0, item = 0; i < count; item += lengths[i++]) {
                 firsts[i] = childStarts[starts[i]];
                 childLengths[i] = childStarts[starts[i] + lengths[i]] - firsts[i];
+                shift(childStarts, starts[i], lengths[i], total - firsts[i], newStarts, item);
                 total += childLengths[i];
             }
+            newStarts[size] = total;
             return new Ranges(firsts, childLengths, count, total);
         }
 
-        /** The same items, one by one. */
-        public Indexes toIndexes(Arena arena) {
-            int[] indexes = arena.ints(size + 1L);
-            int position = 0;
+        private static void shift(int[] source, int from, int count, int distance, int[] target, int at) {
             for (int i = 0; i < count; i++) {
-                // The first is written even for an empty range, so that scattered nulls cost no branch.
-                indexes[position] = starts[i];
-                for (int next = 1; next < lengths[i]; next++) {
-                    indexes[position + next] = starts[i] + next;
-                }
-                position += lengths[i];
+                target[at + i] = source[from + i] + distance;
             }
-            return new Indexes(indexes, 0, size);
         }
     }
 }

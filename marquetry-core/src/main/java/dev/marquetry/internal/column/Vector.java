@@ -123,12 +123,14 @@ public final class Vector {
 
     /** The first entry of a row; for {@code rows()}, the number of entries. */
     public int entryStart(int row) {
-        return entries() == rows ? row : starts().entries()[row];
+        int[] entryStarts = entries() == rows ? null : starts().entries();
+        return entryStarts == null ? row : entryStarts[row];
     }
 
     /** The first value of a row, or of the next row that has one; for {@code rows()}, the number of values. */
     public int valueStart(int row) {
-        return isDense() ? row : starts().values()[row];
+        int[] valueStarts = valueStarts();
+        return valueStarts == null ? row : valueStarts[row];
     }
 
     /** {@link #valueStart} of every row, or null if the vector is dense. */
@@ -177,19 +179,36 @@ public final class Vector {
         if (chosen.isIdentity(rows)) {
             return this;
         }
+        int[] entryStarts = starts().entries();
+        int[] valueStarts = starts().values();
+        int[] newEntryStarts = entryStarts == null ? null : target.ints(chosen.size() + 1L);
+        int[] newValueStarts = valueStarts == entryStarts ? newEntryStarts : target.ints(chosen.size() + 1L);
+        Vector selected;
         try (Arena scratch = target.open()) {
-            Selection entries = entries() == rows ? chosen : chosen.children(starts().entries(), scratch);
-            Vector selected = new Vector(
+            Selection entries = children(chosen, entryStarts, newEntryStarts, scratch);
+            selected = new Vector(
                     shape,
                     0,
                     target,
                     shape.maxRepetition() == 0 ? repetitions : repetitions.select(entries, target),
                     shape.maxDefinition() == 0 ? definitions : definitions.select(entries, target));
-            Selection present = valueCount() == entries() ? entries : chosen.children(starts().values(), scratch);
-            selected.values = values().select(present, target);
-            selected.rows = chosen.size();
-            return selected;
+            if (valueStarts == entryStarts) {
+                selected.values = values().select(entries, target);
+            }
         }
+        if (valueStarts != entryStarts) {
+            try (Arena scratch = target.open()) {
+                selected.values = values().select(children(chosen, valueStarts, newValueStarts, scratch), target);
+            }
+        }
+        selected.rows = chosen.size();
+        selected.starts = new RowStarts(newEntryStarts, newValueStarts);
+        return selected;
+    }
+
+    private static Selection children(
+            Selection rows, int @Nullable [] starts, int @Nullable [] newStarts, Arena arena) {
+        return starts == null || newStarts == null ? rows : rows.children(starts, newStarts, arena);
     }
 
     /** Empties this, and keeps its memory. */
@@ -200,8 +219,7 @@ public final class Vector {
             values.clear();
         }
         if (starts != null) {
-            arena.release(starts.entries());
-            arena.release(starts.values());
+            starts.release(arena);
         }
         starts = null;
         rows = 0;

@@ -13,7 +13,7 @@ import java.util.List;
  */
 final class RadixSort {
     /** Below this, counting costs more than inserting. */
-    private static final int INSERTION_LIMIT = 40;
+    private static final int INSERTION_LIMIT = 20;
 
     /** The counters and the lines being written stay in cache. */
     private static final int DIGIT_BITS = 12;
