@@ -90,8 +90,10 @@ exec_java() {
   options="$options -Dmarquetry.memory=$memory -Dmarquetry.young=$young"
   # The kernels are short loops that run hot at once. Compiling them early, and inlining less around them, takes about a
   # second off every job. On a small input the optimising compiler would not repay even what is left of its cost.
-  options="$options -XX:Tier3BackEdgeThreshold=5000 -XX:Tier4BackEdgeThreshold=15000"
-  options="$options -XX:FreqInlineSize=100 -XX:InlineSmallCode=1000"
+  options="$options -XX:Tier3InvocationThreshold=100 -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=1000"
+  options="$options -XX:Tier4InvocationThreshold=40000 -XX:Tier4MinInvocationThreshold=40"
+  options="$options -XX:Tier4CompileThreshold=100000 -XX:Tier3BackEdgeThreshold=4000 -XX:Tier4BackEdgeThreshold=200000"
+  options="$options -XX:FreqInlineSize=60 -XX:InlineSmallCode=600"
   if input_is_small "$@"; then
     options="$options -XX:TieredStopAtLevel=1"
   fi
