@@ -1,10 +1,11 @@
 package dev.marquetry;
 
 import dev.marquetry.internal.job.HeadJob;
-import dev.marquetry.internal.job.InspectJob;
+import dev.marquetry.internal.job.PlanJob;
 import dev.marquetry.internal.job.RewriteJob;
 import dev.marquetry.internal.job.RewriteReport;
 import dev.marquetry.internal.job.VerifyJob;
+import dev.marquetry.internal.output.FileNaming;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.storage.LocalStorage;
 import dev.marquetry.internal.storage.Storage;
@@ -94,6 +95,51 @@ public final class Job {
         return with(next -> next.sortKeys = List.copyOf(keys));
     }
 
+    /**
+     * Writes a {@code key=value} folder for each combination of these keys' values. A key is a column, or {@code
+     * year(c)}, {@code month(c)}, {@code day(c)}, {@code hour(c)}, {@code bucket(N,c)} or {@code truncate(N,c)} as Iceberg
+     * defines them; {@code name=month(c)} names the folder. An argument may hold several with commas between. With no
+     * keys the output has no partitions; if this is never called, a folder keeps those of the input.
+     */
+    public Job partitionBy(String... keys) {
+        return with(next -> next.partitionKeys = names(keys));
+    }
+
+    /** Whether a column that is a partition key stays in the files too. By default only its folders hold it. */
+    public Job keepKeys(boolean kept) {
+        return with(next -> next.keepKeys = kept);
+    }
+
+    /** Whether rows whose partition key is empty text go to the folder of null, as in Hive. By default, no. */
+    public Job emptyAsNull(boolean merged) {
+        return with(next -> next.emptyAsNull = merged);
+    }
+
+    /** The job stops as soon as it finds more partitions than this; 100,000 by default. */
+    public Job maxPartitions(long partitions) {
+        return with(next -> next.maxPartitions = count(partitions, "the number of partitions"));
+    }
+
+    /** The most output files that are open at once; by default, a quarter of the process's limit and at most 1,024. */
+    public Job maxOpenFiles(long files) {
+        return with(next -> next.maxOpenFiles = count(files, "the number of open files"));
+    }
+
+    /**
+     * Names a folder's files by a pattern, {@code part-{n}.parquet} by default. {@code {n}} is a file's number in its
+     * partition, padded so that names sort in row order, and {@code {uuid}} is drawn once for each run.
+     */
+    public Job fileName(String pattern) {
+        MarquetryException.translating(() -> FileNaming.of(pattern));
+        return with(next -> next.naming = () -> FileNaming.of(pattern));
+    }
+
+    /** Names a folder's files by a callback. */
+    public Job fileName(FileNamer namer) {
+        FileNaming naming = namer::name;
+        return with(next -> next.naming = () -> naming);
+    }
+
     /** The output's codec. By default it is the input's, where that is one we write, and else Zstandard. */
     public Job compression(Compression compression) {
         return with(next -> next.compression = Objects.requireNonNull(compression));
@@ -166,6 +212,24 @@ public final class Job {
         return new Result(report, meter.finish());
     }
 
+    /** The same as {@link #dryRun(String)}, for a local path. */
+    public DryRun dryRun(Path output) {
+        return dryRun(Marquetry.location(output));
+    }
+
+    /**
+     * Says what {@link #writeTo(String)} would need and delete, and writes nothing. It reads only metadata, but for the
+     * partition keys under {@link IfExists#REPLACE_PARTITIONS}.
+     *
+     * @throws MarquetryException if the job would be refused
+     */
+    public DryRun dryRun(String output) {
+        filled(output, "the output's name");
+        PhaseMeter meter = new PhaseMeter(options.listener);
+        return new DryRun(
+                MarquetryException.translating(() -> PlanJob.run(options.rewriteSettings(output), storage(), meter)));
+    }
+
     /** The same as {@link #verifyAgainst(String)}, for a local path. */
     public Verdict verifyAgainst(Path rewritten) {
         return verifyAgainst(Marquetry.location(rewritten));
@@ -202,23 +266,6 @@ public final class Job {
                 () -> HeadJob.run(options.inputSettings(), rows, visitor::begin, visitor::visit, storage(), meter));
     }
 
-    /**
-     * Describes the input's layout from its footers. Damaged files and clashing schemas are reported, not refused.
-     *
-     * @param columns those whose ranges to measure; if there are none, the first key of the order that the files declare
-     * @throws MarquetryException if the inputs cannot be listed, a column is unknown, or the job is cancelled
-     */
-    public Inspection inspect(String... columns) {
-        return inspect(List.of(columns), 0);
-    }
-
-    /** The same as {@link #inspect(String...)}, with the ranges of up to {@code others} more columns. */
-    public Inspection inspect(List<String> columns, int others) {
-        PhaseMeter meter = new PhaseMeter(options.listener);
-        return MarquetryException.translating(
-                () -> Inspections.of(InspectJob.run(options.inputSettings(), columns, others, storage(), meter)));
-    }
-
     private static Storage storage() {
         return new LocalStorage();
     }
@@ -246,6 +293,10 @@ public final class Job {
             throw new UsageException(what + " is empty");
         }
         return text;
+    }
+
+    private static int count(long value, String what) {
+        return (int) Math.min(positive(value, what), Integer.MAX_VALUE);
     }
 
     private static long positive(long value, String what) {

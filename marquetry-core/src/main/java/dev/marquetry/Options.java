@@ -1,9 +1,12 @@
 package dev.marquetry;
 
+import dev.marquetry.internal.job.FolderSettings;
 import dev.marquetry.internal.job.InputSettings;
 import dev.marquetry.internal.job.RewriteSettings;
+import dev.marquetry.internal.output.FileNaming;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +45,18 @@ final class Options implements Cloneable {
     long maxFileRows = Long.MAX_VALUE;
 
     @Nullable
+    List<String> partitionKeys;
+
+    boolean keepKeys;
+    boolean emptyAsNull;
+    int maxPartitions = 100_000;
+    int maxOpenFiles;
+
+    /** Makes the naming for one run, since a pattern may draw a random name for each. */
+    @Nullable
+    Supplier<FileNaming> naming;
+
+    @Nullable
     Long maxFileBytes;
 
     @Nullable
@@ -64,13 +79,19 @@ final class Options implements Cloneable {
                 inputSettings(),
                 output,
                 SortKey.settings(sortKeys),
-                null,
+                new FolderSettings(
+                        partitionKeys,
+                        keepKeys,
+                        emptyAsNull,
+                        maxPartitions,
+                        maxFileRows,
+                        maxFileBytes,
+                        maxOpenFiles,
+                        naming == null ? null : naming.get()),
                 compression == null ? null : compression.setting(),
                 encodings == Encodings.COMPACT,
                 rowGroupRows,
                 rowGroupBytes,
-                maxFileRows,
-                maxFileBytes,
                 bloomFilters,
                 ifExists.setting(),
                 allowLoss,

@@ -1,34 +1,31 @@
 package dev.marquetry;
 
 import dev.marquetry.internal.job.RewriteReport;
+import dev.marquetry.internal.output.FinishedFile;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.AbstractList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** What a job wrote, and what that took. Immutable. */
 public final class Result {
     private final RewriteReport report;
-    private final List<WrittenFile> files;
+
     private final Map<Phase, Duration> phaseTimes;
 
     Result(RewriteReport report, Map<Phase, Duration> phaseTimes) {
-        List<WrittenFile> written = new ArrayList<>();
-        for (RewriteReport.File file : report.files()) {
-            written.add(new WrittenFile(file));
-        }
         this.report = report;
-        this.files = Collections.unmodifiableList(written);
         this.phaseTimes = phaseTimes;
     }
 
-    /** How many files the input has. */
+    /** How many files were read. */
     public long inputFiles() {
         return report.inputFiles();
     }
 
-    /** The size of the input's files. */
+    /** The size of those files. */
     public long inputBytes() {
         return report.inputBytes();
     }
@@ -46,15 +43,69 @@ public final class Result {
     /** The size of the files that were written. */
     public long bytes() {
         long bytes = 0;
-        for (WrittenFile file : files) {
+        for (FinishedFile file : report.files()) {
             bytes += file.bytes();
         }
         return bytes;
     }
 
-    /** The files that were written, in row order. */
+    /** The files that were written, by partition and then in row order. */
     public List<WrittenFile> files() {
-        return files;
+        return new AbstractList<>() {
+            @Override
+            public WrittenFile get(int index) {
+                return new WrittenFile(report.files().get(index));
+            }
+
+            @Override
+            public int size() {
+                return report.files().size();
+            }
+        };
+    }
+
+    /** The partitions that gained or lost rows, by path. An output without partition keys counts as one. */
+    public List<ChangedPartition> partitions() {
+        Map<String, ChangedPartition> changed = new TreeMap<>();
+        report.rowsRemoved().forEach((path, rows) -> changed.put(path, new ChangedPartition(path, 0, rows)));
+        for (FinishedFile file : report.files()) {
+            changed.merge(
+                    file.partitionPath(),
+                    new ChangedPartition(file.partitionPath(), file.rows(), 0),
+                    (sum, next) -> new ChangedPartition(
+                            sum.path(), sum.rowsWritten() + next.rowsWritten(), sum.rowsRemoved()));
+        }
+        return List.copyOf(changed.values());
+    }
+
+    /** How many of the row groups were copied as bytes. */
+    public long rowGroupsCopied() {
+        return report.rowGroupsCopied();
+    }
+
+    /** How many files the output replaced. */
+    public long filesRemoved() {
+        return report.filesRemoved();
+    }
+
+    /** How many input files were not read: filtered out by their folder, or already right for a compaction in place. */
+    public long filesLeftAlone() {
+        return report.filesLeftAlone();
+    }
+
+    /** How many times an output file was opened, the first time or again after a {@linkplain #forcedCloses forced close}. */
+    public long filesOpened() {
+        return report.filesOpened();
+    }
+
+    /** How many times an unfinished file was closed to stay under {@link Job#maxOpenFiles}. */
+    public long forcedCloses() {
+        return report.forcedCloses();
+    }
+
+    /** The size of the row groups that could be written only once the input had ended. */
+    public long bytesFlushedAtEnd() {
+        return report.bytesFlushedAtEnd();
     }
 
     /** What went to temporary files because it did not fit in memory. */
@@ -88,6 +139,6 @@ public final class Result {
 
     @Override
     public String toString() {
-        return "Result[rows=" + rows() + ", files=" + files.size() + ", bytes=" + bytes() + "]";
+        return "Result[rows=" + rows() + ", files=" + report.files().size() + ", bytes=" + bytes() + "]";
     }
 }

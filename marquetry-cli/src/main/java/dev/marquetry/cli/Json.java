@@ -4,6 +4,7 @@ import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.List;
 
 /** Makes the JSON that commands print. */
 final class Json {
@@ -12,6 +13,14 @@ final class Json {
     /** Writes one JSON value. */
     interface Value {
         void writeTo(JsonWriter json) throws IOException;
+    }
+
+    static void texts(JsonWriter json, List<String> texts) throws IOException {
+        json.beginArray();
+        for (String text : texts) {
+            json.value(text);
+        }
+        json.endArray();
     }
 
     /** The value on one line, with its line end. */

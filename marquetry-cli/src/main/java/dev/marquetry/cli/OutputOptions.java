@@ -19,6 +19,10 @@ final class OutputOptions {
     private final Option maxFileRows;
     private final Option maxFileSize;
     private final Option bloomFilters;
+    private final Option fileName;
+    private final Option maxOpenFiles;
+    private final Option maxPartitions;
+    private final Option dryRun;
 
     OutputOptions(Syntax syntax) {
         output = syntax.required(
@@ -30,6 +34,7 @@ final class OutputOptions {
         allowLoss = syntax.flag(
                 "Let a rewrite in place drop rows or columns, and let data be replaced by nothing.", "--allow-loss");
         verify = syntax.flag("Compare the output with the input before it is published.", "--verify");
+        dryRun = syntax.flag("Print what would be needed and deleted, and write nothing.", "--dry-run");
         compression = syntax.option(
                 "CODEC", "none, snappy, lz4, zstd[:level] or gzip[:level]. Default: the input's.", "--compression");
         encodings = syntax.option(
@@ -39,6 +44,15 @@ final class OutputOptions {
                 "SIZE", "The largest row group, before compression. Default: 128MiB.", "--row-group-size");
         maxFileRows = syntax.option("N", "The most rows in each file of a folder.", "--max-file-rows");
         maxFileSize = syntax.option("SIZE", "The largest file of a folder, on disk. Default: 1GiB.", "--max-file-size");
+        fileName = syntax.option(
+                "PATTERN",
+                "The names of a folder's files, with {n} and {uuid}. Default: part-{n}.parquet.",
+                "--file-name");
+        maxOpenFiles = syntax.option(
+                "N",
+                "The most output files open at once. Default: a quarter of the process's limit.",
+                "--max-open-files");
+        maxPartitions = syntax.option("N", "Stop at more partitions than this. Default: 100000.", "--max-partitions");
         bloomFilters = syntax.option(
                 "COLUMNS",
                 "Write Bloom filters for these columns, or for none with ''. Default: those that had one.",
@@ -49,6 +63,10 @@ final class OutputOptions {
         return output.text();
     }
 
+    boolean isDryRun() {
+        return dryRun.isSet();
+    }
+
     Job apply(Job job) {
         job = ifExists.apply(job, (next, text) -> next.ifExists(IfExists.parse(text)));
         job = compression.apply(job, (next, text) -> next.compression(Compression.parse(text)));
@@ -57,6 +75,9 @@ final class OutputOptions {
         job = rowGroupSize.apply(job, (next, text) -> next.rowGroupSize(Size.parse(text)));
         job = maxFileRows.apply(job, (next, text) -> next.maxFileRows(Option.number(text)));
         job = maxFileSize.apply(job, (next, text) -> next.maxFileSize(Size.parse(text)));
+        job = fileName.apply(job, Job::fileName);
+        job = maxOpenFiles.apply(job, (next, text) -> next.maxOpenFiles(Option.number(text)));
+        job = maxPartitions.apply(job, (next, text) -> next.maxPartitions(Option.number(text)));
         job = bloomFilters.apply(job, Job::bloomFilters);
         return job.allowLoss(allowLoss.isSet()).verify(verify.isSet());
     }

@@ -1,5 +1,6 @@
 package dev.marquetry.cli;
 
+import dev.marquetry.ChangedPartition;
 import dev.marquetry.Phase;
 import dev.marquetry.Result;
 import dev.marquetry.Size;
@@ -15,7 +16,22 @@ final class ResultText {
                 + " from " + Text.count(result.inputFiles(), "file") + " (" + new Size(result.inputBytes()) + ")"
                 + " into " + output + " ("
                 + (result.files().size() == 1 ? "" : Text.count(result.files().size(), "file") + ", ")
-                + new Size(result.bytes()) + ") in " + Text.duration(result.elapsed());
+                + new Size(result.bytes()) + ") in " + Text.duration(result.elapsed())
+                + (result.filesRemoved() == 0
+                        ? ""
+                        : "; replaced " + Text.count(result.filesRemoved(), "file") + " of "
+                                + Text.count(rowsRemoved(result), "row"))
+                + (result.filesLeftAlone() == 0
+                        ? ""
+                        : "; left " + Text.count(result.filesLeftAlone(), "file") + " alone");
+    }
+
+    private static long rowsRemoved(Result result) {
+        long rows = 0;
+        for (ChangedPartition partition : result.partitions()) {
+            rows += partition.rowsRemoved();
+        }
+        return rows;
     }
 
     static void details(Result result, Console console) {
@@ -23,6 +39,10 @@ final class ResultText {
             console.detail(limit.getKey() + ": " + Text.number(limit.getValue()));
         }
         console.detail("row groups: " + Text.number(result.rowGroups()));
+        console.detail("row groups copied: " + Text.number(result.rowGroupsCopied()));
+        console.detail("files opened: " + Text.number(result.filesOpened()));
+        console.detail("forced closes: " + Text.number(result.forcedCloses()));
+        console.detail("flushed at the end: " + new Size(result.bytesFlushedAtEnd()));
         console.detail("spilled: " + new Size(result.bytesSpilled()));
         for (Map.Entry<Phase, Duration> time : result.phaseTimes().entrySet()) {
             console.detail("time to " + time.getKey() + ": " + Text.duration(time.getValue()));

@@ -1,5 +1,6 @@
 package dev.marquetry.cli;
 
+import dev.marquetry.DryRun;
 import dev.marquetry.Job;
 import dev.marquetry.Result;
 import java.util.function.UnaryOperator;
@@ -24,6 +25,14 @@ final class Rewrite {
      */
     ExitStatus run(Console console, String verb, UnaryOperator<Job> ownOptions) {
         Job job = resources.apply(output.apply(ownOptions.apply(input.read())), console);
+        if (output.isDryRun()) {
+            DryRun plan = report.withProgress(console, job, ready -> ready.dryRun(output.output()));
+            console.print(
+                    report.wantsJson()
+                            ? Json.line(json -> DryRunReport.json(plan, json))
+                            : DryRunReport.text(plan, output.output()));
+            return ExitStatus.DONE;
+        }
         Result result = report.withProgress(console, job, ready -> ready.writeTo(output.output()));
         ResultText.details(result, console);
         for (String note : result.notes()) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.job.FolderSettings;
 import dev.marquetry.internal.job.InputSettings;
 import dev.marquetry.internal.job.KeySetting;
 import dev.marquetry.internal.job.RewriteJob;
@@ -118,16 +119,14 @@ final class Rewrite {
                 new InputSettings(locations, List.of(), null, null, memory, threads, null),
                 output.toString(),
                 keySettings,
-                null,
+                new FolderSettings(null, false, false, 1, Long.MAX_VALUE, null, 0, null),
                 compression,
                 compact,
                 rowGroupRows,
                 rowGroupBytes,
-                Long.MAX_VALUE,
-                null,
                 bloomFilters,
                 ExistingOutput.REPLACE,
-                false,
+                true,
                 false);
         return RewriteJob.run(settings, storage, meter);
     }

@@ -1,15 +1,18 @@
 package dev.marquetry.internal.dataset;
 
+import dev.marquetry.internal.dataset.listing.ListedFile;
 import dev.marquetry.internal.dataset.listing.Listing;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.scan.Scan;
 import dev.marquetry.internal.dataset.summary.ColumnTotals;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.dataset.summary.Summary;
+import dev.marquetry.internal.dataset.union.SchemaUnion;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.metadata.FooterKeys;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
+import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.source.ColumnWeight;
 import dev.marquetry.internal.source.Source;
@@ -17,9 +20,7 @@ import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 
 /** The files of a job as one table. It holds summaries only, so there is nothing to close. Immutable. */
 public final class Dataset implements Source {
@@ -34,7 +35,11 @@ public final class Dataset implements Source {
             List<FileEntry> folders,
             FooterKeys footerKeys,
             SchemaCache schemas,
-            Resources resources) {}
+            Resources resources) {
+        Whole with(Projection other) {
+            return new Whole(table, other, folders, footerKeys, schemas, resources);
+        }
+    }
 
     private Dataset(Whole whole, List<DataFile> files) {
         long sum = 0;
@@ -46,27 +51,30 @@ public final class Dataset implements Source {
         this.rows = sum;
     }
 
-    /** Lists the inputs and reads their footers. Whatever metadata shows to be wrong is refused here. */
-    public static Dataset open(DatasetRequest request, Resources resources) {
-        Listing.Result listing = Listing.list(request.inputs(), resources.storage(), resources.workers());
-        SchemaCache schemas = new SchemaCache();
-        Summary summary = Summariser.summarise(listing.entries(), schemas, resources);
-        Dataset dataset = unchecked(request, listing, summary, schemas, resources);
-        List<String> refusals = dataset.refusals();
-        if (!refusals.isEmpty()) {
-            throw Failure.unsupported(refusals.get(0));
-        }
-        return dataset;
+    /** All rows and columns of some files. */
+    public static Dataset of(List<FileEntry> files, Resources resources) {
+        List<String> locations = new ArrayList<>();
+        files.forEach(file -> locations.add(file.location()));
+        return open(DatasetRequest.of(locations), resources);
     }
 
-    /** A dataset of files that are already summarised. Its rows may be read only if it has no {@link #refusals}. */
-    public static Dataset unchecked(
-            DatasetRequest request, Listing.Result listing, Summary summary, SchemaCache schemas, Resources resources) {
+    /** Lists the inputs and reads their footers. Whatever metadata shows to be wrong is refused here. */
+    public static Dataset open(DatasetRequest request, Resources resources) {
         if (request.where() != null) {
             throw Failure.usage("--where is not supported; leave it out");
         }
+        Listing.Result listing = Listing.list(request.inputs(), resources.storage(), resources.workers());
+        List<FileEntry> entries = new ArrayList<>();
+        for (ListedFile file : listing.files()) {
+            entries.add(file.entry());
+        }
+        SchemaCache schemas = new SchemaCache();
+        Summary summary = Summariser.summarise(entries, schemas, resources);
         Table table = new Table(listing.files(), summary, request.sourceColumn());
         Projection projection = Projection.of(table.schema(), request.columns(), request.sourceColumn() != null);
+        for (int column : projection.columns()) {
+            table.requireReadable(column);
+        }
         return new Dataset(
                 new Whole(table, projection, listing.folders(), summary.footerKeys(), schemas, resources),
                 table.files());
@@ -78,6 +86,11 @@ public final class Dataset implements Source {
      */
     public Dataset only(List<DataFile> chosen) {
         return new Dataset(whole, chosen);
+    }
+
+    /** The same rows without some top-level columns. */
+    public Dataset without(List<Column> columns) {
+        return columns.isEmpty() ? this : new Dataset(whole.with(whole.projection.without(columns)), files);
     }
 
     @Override
@@ -103,8 +116,13 @@ public final class Dataset implements Source {
 
     @Override
     public List<Stripe> stripes(int stripeRows, int threads) {
+        return stripes(stripeRows, threads, 0);
+    }
+
+    @Override
+    public List<Stripe> stripes(int stripeRows, int threads, long wholeRows) {
         Scan scan = new Scan(whole.table.schema(), whole.projection.columns(), whole.schemas, whole.resources);
-        return scan.stripes(files, stripeRows, threads);
+        return scan.stripes(files, stripeRows, threads, wholeRows);
     }
 
     /** In the order of their rows. */
@@ -135,23 +153,6 @@ public final class Dataset implements Source {
         return bytes;
     }
 
-    /** Why columns cannot be read: the files disagree on them, or a rewrite would spoil their values. */
-    public List<String> refusals() {
-        Set<String> refusals = new LinkedHashSet<>();
-        for (int column : whole.projection.columns()) {
-            String refusal = whole.table.refusal(column);
-            if (refusal != null) {
-                refusals.add(refusal);
-            }
-        }
-        return List.copyOf(refusals);
-    }
-
-    /** The number that a column has in a file; negative if the file does not store it. */
-    public int storedColumn(DataFile file, int column) {
-        return Family.storedColumn(file.origin(whole.projection.columns()[column]));
-    }
-
     public ColumnHistory history(int column) {
         ColumnTotals sum = whole.table.totals(whole.projection.columns()[column]);
         return new ColumnHistory(sum.codec(), sum.encodings(), sum.bloomFilter(), sum.keyValues());
@@ -167,13 +168,31 @@ public final class Dataset implements Source {
     }
 
     /** The keys of the files' folders, outermost first. */
-    public List<PartitionKey> partitionKeys() {
-        List<PartitionKey> keys = new ArrayList<>();
-        for (PartitionKey key : whole.table.keys()) {
+    public List<FolderKey> folderKeys() {
+        List<FolderKey> keys = new ArrayList<>();
+        for (FolderKey key : whole.table.keys()) {
             int column = Table.indexOf(whole.projection.columns(), key.column());
-            keys.add(new PartitionKey(key.name(), key.transform(), column, key.kept()));
+            keys.add(new FolderKey(key.name(), key.transform(), column, key.kept()));
         }
         return keys;
+    }
+
+    /** The files that a filter excludes whole by their folders' keys, and that are therefore not among {@link #files}. */
+    public List<FileEntry> filteredOut() {
+        return List.of();
+    }
+
+    /** Whether a filter may leave out some rows of {@link #files}. */
+    public boolean dropsRows() {
+        return false;
+    }
+
+    /** Refuses files, at some output, that could not be read together with this dataset's rows. */
+    public void requireUnitable(List<FileEntry> others) {
+        of(others, whole.resources)
+                .whole
+                .table
+                .requireUnitable(new SchemaUnion.Member(schema().root(), "the job's input"));
     }
 
     /** Whether {@code --columns} leaves any out. */

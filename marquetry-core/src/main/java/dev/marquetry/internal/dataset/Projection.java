@@ -1,7 +1,7 @@
 package dev.marquetry.internal.dataset;
 
-import dev.marquetry.internal.dataset.union.Leaves;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.LogicalType;
@@ -56,6 +56,16 @@ record Projection(Schema schema, int[] columns) {
         return build(whole, named, chosen);
     }
 
+    /** This, without some of its own top-level columns. */
+    Projection without(List<Column> unwanted) {
+        BitSet chosen = new BitSet();
+        chosen.set(0, columns.length);
+        unwanted.forEach(column -> chosen.clear(column.index()));
+        Projection rest = build(schema, schema.root().children(), chosen);
+        Arrays.setAll(rest.columns, column -> columns[rest.columns[column]]);
+        return rest;
+    }
+
     private static Projection build(Schema whole, List<Field> named, BitSet chosen) {
         Field[] topOfColumn = new Field[whole.columns().size()];
         for (Field top : whole.root().children()) {
@@ -72,7 +82,7 @@ record Projection(Schema schema, int[] columns) {
                 count++;
             }
         }
-        elements.set(0, Leaves.resized(elements.get(0), count));
+        elements.set(0, elements.get(0).withChildCount(count));
         return new Projection(
                 Schema.of(elements),
                 columns.stream().mapToInt(Integer::intValue).toArray());
@@ -85,7 +95,7 @@ record Projection(Schema schema, int[] columns) {
             return;
         }
         List<Field> children = chosenChildren(field, chosen);
-        elements.add(Leaves.resized(field.element(), children.size()));
+        elements.add(field.element().withChildCount(children.size()));
         for (Field child : children) {
             add(child, chosen, elements, columns);
         }

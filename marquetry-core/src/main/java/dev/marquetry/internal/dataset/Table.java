@@ -38,7 +38,7 @@ final class Table {
     private final List<DataFile> files = new ArrayList<>();
     private final List<Family> families;
     private final Map<Integer, String> clashes;
-    private final List<PartitionKey> keys = new ArrayList<>();
+    private final List<FolderKey> keys = new ArrayList<>();
     private final Schema schema;
     private long rows;
     private long pathBytes;
@@ -111,7 +111,7 @@ final class Table {
     /** Where a file holds the key's column, its values count, since they are typed and exact; elsewhere the folder's. */
     private Schema addKey(Schema before, String name, PartitionRecord.@Nullable Key recorded) {
         if (recorded != null && recorded.transform() != null) {
-            keys.add(new PartitionKey(name, recorded.transform(), -1, true));
+            keys.add(new FolderKey(name, recorded.transform(), -1, true));
             return before;
         }
         Field field = topLevel(
@@ -137,7 +137,7 @@ final class Table {
                 checkValues(family, name, column);
             }
         }
-        keys.add(new PartitionKey(name, null, column.index(), kept));
+        keys.add(new FolderKey(name, null, column.index(), kept));
         return after;
     }
 
@@ -166,7 +166,7 @@ final class Table {
 
     private Schema append(Schema before, SchemaElement leaf, Origin origin) {
         List<SchemaElement> elements = new ArrayList<>(before.elements());
-        elements.set(0, Leaves.resized(elements.get(0), before.root().children().size() + 1));
+        elements.set(0, elements.get(0).withChildCount(before.root().children().size() + 1));
         elements.add(leaf);
         for (Family family : families) {
             family.origins().add(origin);
@@ -205,20 +205,30 @@ final class Table {
     }
 
     /** In the table's column numbers. */
-    List<PartitionKey> keys() {
+    List<FolderKey> keys() {
         return keys;
     }
 
-    /** Null, unless the files disagree on the column or a rewrite would spoil its values. */
-    @Nullable
-    String refusal(int column) {
+    /** Refuses a column that the files disagree on, or whose values a rewrite would spoil. */
+    void requireReadable(int column) {
         String refusal = clashes.get(column);
         for (int i = 0; refusal == null && i < families.size(); i++) {
             Family family = families.get(i);
             refusal =
                     family.totals().refusal(Family.storedColumn(family.origins().get(column)));
         }
-        return refusal;
+        if (refusal != null) {
+            throw Failure.unsupported(refusal);
+        }
+    }
+
+    /** Refuses another schema that clashes with the files'. Keys whose type was only guessed cannot clash. */
+    void requireUnitable(SchemaUnion.Member other) {
+        List<SchemaUnion.Member> members = new ArrayList<>(List.of(other));
+        families.forEach(family -> members.add(family.restored()));
+        for (String clash : new SchemaUnion(members).clashes().values()) {
+            throw Failure.unsupported(clash);
+        }
     }
 
     /** Over the files that store the column. */

@@ -3,17 +3,22 @@ package dev.marquetry.internal.engine;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Where row groups end within a partition: after every {@code groupRows} of a file, and at each file's end. */
+/** Where row groups end within a span: after every {@code groupRows} of a file, and at each file's end. */
 record Grid(long groupRows, long fileRows) {
-    /** The last end of a row group at or before a row. */
-    long floor(long row) {
-        return row - row % fileRows % groupRows;
+    /** How many of a span's rows fill whole row groups. */
+    long wholeRows(Span span) {
+        return Math.max(0, span.rows() - inFile(span, span.rows()) % groupRows);
     }
 
-    /** The rows from a row to the next end of a row group. */
-    long rowsUntilEnd(long row) {
-        long inFile = row % fileRows;
-        return Math.min(groupRows - inFile % groupRows, fileRows - inFile);
+    /** The rows of the row group that starts after {@code done} rows of a span. */
+    private long nextRows(Span span, long done) {
+        long inFile = inFile(span, done);
+        return Math.min(span.rows() - done, Math.min(groupRows - inFile % groupRows, fileRows - inFile));
+    }
+
+    /** Files that have no limit on rows may begin anywhere, so only the span's own start counts. */
+    private long inFile(Span span, long done) {
+        return fileRows == Long.MAX_VALUE ? done : (span.firstRow() + done) % fileRows;
     }
 
     /** One span for each row group. */
@@ -21,7 +26,7 @@ record Grid(long groupRows, long fileRows) {
         List<Span> groups = new ArrayList<>();
         for (Span span : spans) {
             for (long done = 0, rows; done < span.rows(); done += rows) {
-                rows = Math.min(span.rows() - done, rowsUntilEnd(span.firstRow() + done));
+                rows = nextRows(span, done);
                 groups.add(span.slice(done, rows));
             }
         }
@@ -37,7 +42,7 @@ record Grid(long groupRows, long fileRows) {
         int batchGroups = 0;
         for (Span span : spans) {
             for (long done = 0, length; done < span.rows(); done += length) {
-                length = Math.min(span.rows() - done, rowsUntilEnd(span.firstRow() + done));
+                length = nextRows(span, done);
                 Span group = span.slice(done, length);
                 if (group.rank() != batchEnd || group.endRank() - batchStart > rows || batchGroups == groups) {
                     batch = new ArrayList<>();

@@ -6,6 +6,7 @@ import dev.marquetry.internal.engine.run.Run;
 import dev.marquetry.internal.engine.run.Slice;
 import dev.marquetry.internal.memory.Arena;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,6 +21,9 @@ final class Partitions {
 
     /** Those with rows in the runs, in key order. */
     private final TreeMap<Integer, Counts> held = new TreeMap<>();
+
+    /** Row groups that are planned and not yet taken. Their ranks count only the rows read of their own partition. */
+    private final Map<Integer, List<Span>> closed = new HashMap<>();
 
     Partitions(Context context) {
         this.context = context;
@@ -50,10 +54,7 @@ final class Partitions {
     /** Counts the rows of a new block. Thread-safe. */
     synchronized void add(List<Share> shares) {
         for (Share share : shares) {
-            while (all.size() <= share.partition) {
-                all.add(new Counts());
-            }
-            Counts counts = all.get(share.partition);
+            Counts counts = counts(share.partition);
             if (counts.read == counts.dropped) {
                 held.put(share.partition, counts);
             }
@@ -61,30 +62,63 @@ final class Partitions {
         }
     }
 
+    /** The rows of a partition that no row group has been planned for. */
+    long waiting(int partition) {
+        Counts counts = counts(partition);
+        return counts.read - counts.planned;
+    }
+
+    /** Plans equal row groups for all of a partition's waiting rows, so that no later row shares one with them. */
+    void close(int partition, Grid grid) {
+        Counts counts = counts(partition);
+        long rows = waiting(partition);
+        if (rows > 0) {
+            Span waiting = new Span(partition, counts.planned, counts.planned + counts.copied, rows, false);
+            closed.computeIfAbsent(partition, key -> new ArrayList<>())
+                    .addAll(waiting.divide((rows - 1) / grid.groupRows() + 1));
+            counts.planned += rows;
+        }
+    }
+
+    /** Counts rows that bypass the runs and follow the planned ones, and returns the place of the first. */
+    long addCopy(int partition, long rows) {
+        Counts counts = counts(partition);
+        counts.copied += rows;
+        return counts.planned + counts.copied - rows;
+    }
+
     /** Takes the rows that fill whole row groups or, at the end of the input, all that are left. */
     List<Span> takeWritable(Grid grid, boolean atEnd) {
         List<Span> spans = new ArrayList<>();
-        for (Span span : unwritten()) {
-            long rows = atEnd ? span.rows() : grid.floor(span.firstRow() + span.rows()) - span.firstRow();
-            if (rows > 0) {
-                spans.add(new Span(span.partition(), span.rank(), span.firstRow(), rows, atEnd));
-                all.get(span.partition()).written += rows;
+        long rank = 0;
+        for (Map.Entry<Integer, Counts> entry : held.entrySet()) {
+            Counts counts = entry.getValue();
+            for (Span span : closed.getOrDefault(entry.getKey(), List.of())) {
+                spans.add(new Span(
+                        span.partition(), rank + span.rank() - counts.dropped, span.firstRow(), span.rows(), false));
             }
+            Span waiting = counts.waiting(entry.getKey(), rank, atEnd);
+            long rows = atEnd ? waiting.rows() : grid.wholeRows(waiting);
+            if (rows > 0) {
+                spans.add(waiting.slice(0, rows));
+                counts.planned += rows;
+            }
+            rank += counts.read - counts.dropped;
         }
+        closed.clear();
         return spans;
     }
 
-    /** The rows that wait. */
+    /** The rows that wait, once all that were planned have been written. */
     List<Span> unwritten() {
         List<Span> spans = new ArrayList<>();
         long rank = 0;
         for (Map.Entry<Integer, Counts> entry : held.entrySet()) {
             Counts counts = entry.getValue();
-            rank += counts.written - counts.dropped;
-            if (counts.read > counts.written) {
-                spans.add(new Span(entry.getKey(), rank, counts.written, counts.read - counts.written, false));
+            if (counts.read > counts.planned) {
+                spans.add(counts.waiting(entry.getKey(), rank, false));
             }
-            rank += counts.read - counts.written;
+            rank += counts.read - counts.dropped;
         }
         return spans;
     }
@@ -95,7 +129,7 @@ final class Partitions {
         for (Block block : earliest.blocks()) {
             for (Share share : sharesOf(block)) {
                 Counts counts = all.get(share.partition);
-                if (rows.merge(share.partition, (long) share.rows, Long::sum) > counts.written - counts.dropped) {
+                if (rows.merge(share.partition, (long) share.rows, Long::sum) > counts.planned - counts.dropped) {
                     return false;
                 }
             }
@@ -112,7 +146,7 @@ final class Partitions {
 
     /** Forgets all written rows, once the runs hold only the others. */
     void dropWritten() {
-        held.values().forEach(counts -> counts.dropped = counts.written);
+        held.values().forEach(counts -> counts.dropped = counts.planned);
         held.values().removeIf(counts -> counts.dropped == counts.read);
     }
 
@@ -131,9 +165,22 @@ final class Partitions {
         return equal + 1;
     }
 
+    private Counts counts(int partition) {
+        while (all.size() <= partition) {
+            all.add(new Counts());
+        }
+        return all.get(partition);
+    }
+
+    /** Of the rows read into runs, the first are planned as row groups, and the first of those have left the runs. */
     private static final class Counts {
         long read;
-        long written;
+        long planned;
         long dropped;
+        long copied;
+
+        Span waiting(int partition, long firstRank, boolean last) {
+            return new Span(partition, firstRank + planned - dropped, planned + copied, read - planned, last);
+        }
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
  * @param rowGroupBytes the most that a row group of several rows may hold before compression
  * @param maxFileRows row groups end at each multiple of this within a partition
  * @param maxFileBytes no row group of several rows makes a larger file on its own
+ * @param copies whether row groups may be copied as bytes; never with sort keys or a limit on a file's rows
  */
 public record Plan(
         List<Output> outputs,
@@ -22,7 +23,8 @@ public record Plan(
         long rowGroupRows,
         long rowGroupBytes,
         long maxFileRows,
-        long maxFileBytes) {
+        long maxFileBytes,
+        boolean copies) {
     /** A source column and how its chunks are written. */
     public record Output(int column, ChunkOptions options) {}
 

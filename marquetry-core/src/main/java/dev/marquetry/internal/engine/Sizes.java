@@ -84,7 +84,7 @@ record Sizes(
         int writeThreads = least(threads, threads, working / (writeBytes + perRow * batchRows));
         int readThreads = least(threads, threads, working / (readBytes + perRow * blockRows));
         long waveRows = Math.max(2L * readThreads * blockRows, (long)
-                Math.min(2.0 * writeThreads * batchRows, (budget - working) / rowBytes));
+                Math.min((double) writeThreads * batchRows, (budget - working) / rowBytes));
         return new Sizes(blockRows, batchRows, rowGroupRows, fanIn, waveRows, readThreads, writeThreads);
     }
 

@@ -11,6 +11,14 @@ import java.util.List;
  * @param last whether they end the partition
  */
 record Span(int partition, long rank, long firstRow, long rows, boolean last) {
+    static long rows(List<Span> spans) {
+        long rows = 0;
+        for (Span span : spans) {
+            rows += span.rows;
+        }
+        return rows;
+    }
+
     long endRank() {
         return rank + rows;
     }

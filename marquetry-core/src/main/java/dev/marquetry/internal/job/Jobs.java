@@ -25,10 +25,8 @@ final class Jobs {
     }
 
     static Dataset open(InputSettings settings, Resources resources) {
-        return Dataset.open(request(settings), resources);
-    }
-
-    static DatasetRequest request(InputSettings settings) {
-        return new DatasetRequest(settings.inputs(), settings.columns(), settings.where(), settings.sourceColumn());
+        return Dataset.open(
+                new DatasetRequest(settings.inputs(), settings.columns(), settings.where(), settings.sourceColumn()),
+                resources);
     }
 }

@@ -2,17 +2,18 @@ package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.engine.Engine;
-import dev.marquetry.internal.engine.Plan;
-import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.output.Destination;
-import dev.marquetry.internal.output.FileLimits;
+import dev.marquetry.internal.output.FileDestination;
+import dev.marquetry.internal.output.FileNaming;
+import dev.marquetry.internal.output.FinishedFile;
+import dev.marquetry.internal.output.FolderDestination;
 import dev.marquetry.internal.output.OutputFiles;
+import dev.marquetry.internal.output.commit.Committed;
+import dev.marquetry.internal.output.commit.Recovery;
 import dev.marquetry.internal.output.commit.StagedFile;
+import dev.marquetry.internal.output.commit.StagedFolder;
 import dev.marquetry.internal.parquet.file.FileTemplate;
-import dev.marquetry.internal.parquet.footer.SortingColumn;
-import dev.marquetry.internal.schema.Column;
-import dev.marquetry.internal.schema.ColumnLookup;
-import dev.marquetry.internal.storage.OutputFile;
+import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.ScratchFile;
 import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.tape.Tapes;
@@ -21,77 +22,148 @@ import dev.marquetry.internal.work.Resources;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
 
-/** Sorts or compacts a dataset into one file. */
+/** Sorts, partitions or compacts: reads a dataset, passes it through the engine to a staged output, and commits that. */
 public final class RewriteJob {
-    private RewriteJob() {}
+    /** The metadata of unfinished files may take this part of the budget again, before it spills. */
+    private static final int METADATA_PART = 32;
 
-    public static RewriteReport run(RewriteSettings settings, Storage storage, Meter meter) {
-        return Jobs.run(settings.input(), storage, meter, resources -> run(settings, resources));
+    private final RewriteSettings settings;
+    private final Preparation preparation;
+    private final Resources resources;
+
+    private RewriteJob(Preparation preparation, Resources resources) {
+        this.settings = preparation.settings();
+        this.preparation = preparation;
+        this.resources = resources;
     }
 
-    private static RewriteReport run(RewriteSettings settings, Resources resources) {
-        Dataset dataset = Jobs.open(settings.input(), resources);
-        List<Key> keys = new ArrayList<>();
-        List<SortingColumn> order = new ArrayList<>();
-        for (KeySetting key : settings.sortKeys()) {
-            Column column = ColumnLookup.sortKey(dataset.schema(), key.columns().get(0));
-            keys.add(new Key(column.index(), column.order(), key.descending(), key.nullsFirst()));
-            order.add(new SortingColumn(column.index(), key.descending(), key.nullsFirst()));
-        }
-        ChunkChoices choices = new ChunkChoices(settings, dataset);
-        List<Plan.Output> outputs = new ArrayList<>();
-        for (Column column : dataset.schema().columns()) {
-            outputs.add(new Plan.Output(column.index(), choices.of(column, column.index())));
-        }
-        Plan plan = new Plan(
-                outputs,
-                List.of(),
-                false,
-                keys,
-                settings.rowGroupRows(),
-                settings.rowGroupBytes(),
-                Long.MAX_VALUE,
-                Long.MAX_VALUE);
-        try (StagedFile staged =
-                StagedFile.begin(resources.storage(), settings.output(), settings.existing(), dataset.inputs())) {
-            Path folder = settings.input().tempDirectory();
-            Supplier<ScratchFile> scratch =
-                    () -> resources.storage().createScratch(folder == null ? staged.scratchFolder() : folder);
-            try (Tapes tapes = new Tapes(resources.budget(), scratch);
-                    FileTemplate template = new FileTemplate(
-                            dataset.schema(),
-                            List.of(),
-                            order,
-                            resources.budget().limit() / 32,
-                            scratch)) {
-                Destination destination = (partition, number) -> new Destination.File() {
-                    @Override
-                    public OutputFile output() {
-                        return staged.output();
-                    }
-
-                    @Override
-                    public void finish(long rows) {}
-                };
-                OutputFiles files = new OutputFiles(
-                        template, new FileLimits(Long.MAX_VALUE, Long.MAX_VALUE), destination, resources.workers());
-                Engine.Outcome outcome = Engine.run(dataset, plan, files, tapes, resources);
-                files.finish(true);
-                long bytes = staged.seal().length();
-                resources.workers().checkStopped();
-                staged.commit();
-                return new RewriteReport(
-                        dataset.fileCount(),
-                        dataset.bytes(),
-                        outcome.rows(),
-                        files.rowGroups(),
-                        List.of(new RewriteReport.File(settings.output(), outcome.rows(), bytes)),
-                        tapes.spilledBytes(),
-                        List.of(),
-                        outcome.limits());
+    public static RewriteReport run(RewriteSettings settings, Storage storage, Meter meter) {
+        return Jobs.run(settings.input(), storage, meter, resources -> {
+            Recovery recovery = Recovery.run(storage, settings.output());
+            RewriteJob job = new RewriteJob(Preparation.of(settings, resources), resources);
+            if (recovery != null
+                    && recovery.completes(
+                            settings.fingerprint(), job.preparation.dataset().inputs())) {
+                return job.recovered(Objects.requireNonNull(recovery.finished()));
             }
+            List<String> notes = new ArrayList<>();
+            if (recovery != null) {
+                notes.add("an earlier job's interrupted commit to " + settings.output() + " was "
+                        + (recovery.finished() == null ? "undone" : "finished") + " first");
+            }
+            try (Destination destination = settings.isFile() ? job.stageFile() : job.stageFolder()) {
+                return job.write(destination, notes);
+            }
+        });
+    }
+
+    private Destination stageFile() {
+        StagedFile staged = StagedFile.begin(
+                resources.storage(),
+                settings.output(),
+                settings.existing(),
+                preparation.allInputs(),
+                preparation.loss());
+        return new FileDestination(staged, settings.output(), preparation.loss(), preparation.partitioning()::path);
+    }
+
+    private Destination stageFolder() {
+        StagedFolder staged = StagedFolder.begin(resources.storage(), preparation.folderRequest());
+        try {
+            preparation.checkNeighbours(staged.plan());
+        } catch (RuntimeException | Error e) {
+            staged.close();
+            throw e;
         }
+        FolderSettings folder = settings.folder();
+        return new FolderDestination(
+                staged,
+                preparation.partitioning()::path,
+                folder.naming() == null ? FileNaming.of(FileNaming.DEFAULT_PATTERN) : folder.naming(),
+                folder.maxOpenFiles());
+    }
+
+    private RewriteReport write(Destination destination, List<String> notes) {
+        Dataset dataset = preparation.dataset();
+        Layout layout = preparation.layout();
+        Path temp = settings.input().tempDirectory();
+        Supplier<ScratchFile> scratch =
+                () -> resources.storage().createScratch(temp == null ? destination.scratchFolder() : temp);
+        Engine.Outcome outcome;
+        long spilled;
+        try (Tapes tapes = new Tapes(resources.budget(), scratch);
+                FileTemplate template = new FileTemplate(
+                        layout.schema(),
+                        layout.footerKeys(),
+                        layout.declaredOrder(),
+                        resources.budget().limit() / METADATA_PART,
+                        scratch)) {
+            OutputFiles files = new OutputFiles(template, layout.fileLimits(), destination, resources.workers());
+            outcome = Engine.run(dataset, layout.plan(dataset, resources), files, tapes, resources);
+            files.finish(settings.isFile());
+            spilled = tapes.spilledBytes();
+        }
+        List<FinishedFile> files = destination.files();
+        reconcile(outcome.rows(), files);
+        if (settings.verify() && !files.isEmpty()) {
+            notes.addAll(VerifyJob.requireTrue(
+                    dataset.without(preparation.partitioning().heldByOutputPath()),
+                    Dataset.of(destination.staged(), resources),
+                    layout.order(),
+                    resources));
+        }
+        List<FileEntry> replaced = destination.replaced();
+        Map<String, Long> rowsRemoved = RowCounts.byPartition(replaced, settings, resources, notes);
+        resources.workers().checkStopped();
+        notes.addAll(layout.notes());
+        notes.addAll(preparation.partitioning().notes());
+        notes.addAll(destination.commit());
+        FolderDestination folder = destination instanceof FolderDestination many ? many : null;
+        return new RewriteReport(
+                dataset.fileCount(),
+                dataset.bytes(),
+                preparation.leftAlone().size(),
+                outcome.rows(),
+                outcome.rowGroups(),
+                outcome.rowGroupsCopied(),
+                files,
+                replaced.size(),
+                rowsRemoved,
+                folder == null ? 1 : folder.filesOpened(),
+                folder == null ? 0 : folder.forcedCloses(),
+                spilled,
+                outcome.bytesAtEnd(),
+                notes,
+                outcome.limits());
+    }
+
+    /** The last guard before anything is replaced: every row that was read, and should have been, is in a file. */
+    private void reconcile(long rowsRead, List<FinishedFile> files) {
+        long written = 0;
+        for (FinishedFile file : files) {
+            written += file.rows();
+        }
+        Dataset dataset = preparation.dataset();
+        if (written != rowsRead || (!dataset.dropsRows() && rowsRead != dataset.rows())) {
+            throw new IllegalStateException("the input has " + dataset.rows() + " rows, of which " + rowsRead
+                    + " were read and " + written + " written, so nothing was committed");
+        }
+    }
+
+    /** The report of a retry that found its own commit, and had only that to finish. */
+    private RewriteReport recovered(Committed commit) {
+        List<FinishedFile> files = RowCounts.describe(commit.added(), settings, resources);
+        long rows = 0;
+        for (FinishedFile file : files) {
+            rows += file.rows();
+        }
+        List<String> notes = List.of("this job had run before and was interrupted while it committed; that commit was"
+                + " finished, and nothing was written again");
+        return new RewriteReport(
+                0, 0, 0, rows, 0, 0, files, commit.removed().size(), Map.of(), 0, 0, 0, 0, notes, Map.of());
     }
 }

@@ -8,22 +8,43 @@ import org.jspecify.annotations.Nullable;
 /**
  * A sort, a partitioning or a compaction, which differ only in their keys. A null stands for a default that depends on
  * the input or the output.
- *
- * @param partitionKeys each key as typed; null keeps the input's partitions, where the output is a folder
- * @param maxFileRows {@code Long.MAX_VALUE} for no limit
  */
 public record RewriteSettings(
         InputSettings input,
         String output,
         List<KeySetting> sortKeys,
-        @Nullable List<String> partitionKeys,
+        FolderSettings folder,
         @Nullable CompressionSetting compression,
         boolean compactEncodings,
         long rowGroupRows,
         long rowGroupBytes,
-        long maxFileRows,
-        @Nullable Long maxFileBytes,
         @Nullable List<String> bloomFilters,
         ExistingOutput existing,
         boolean allowLoss,
-        boolean verify) {}
+        boolean verify) {
+    /** Whether the output is one file, and not a folder. */
+    boolean isFile() {
+        return output.endsWith(".parquet");
+    }
+
+    /** Whether chunks that have the chosen codec are as the user wants them. A file does not record its level. */
+    boolean acceptsInputEncoding() {
+        return !compactEncodings
+                && (compression == null
+                        || compression.level()
+                                == CompressionSetting.of(compression.codec()).level());
+    }
+
+    /** All that decides which rows and values the output has, as text that a retry of the job would repeat. */
+    String fingerprint() {
+        StringBuilder text = new StringBuilder();
+        for (KeySetting key : sortKeys) {
+            text.append(key.columns())
+                    .append(key.hilbert())
+                    .append(key.descending())
+                    .append(key.nullsFirst());
+        }
+        return text + "\n" + input.columns() + "\n" + input.where() + "\n" + input.sourceColumn() + "\n"
+                + folder.partitionKeys() + "\n" + folder.keepKeys() + folder.emptyAsNull() + existing;
+    }
+}

@@ -7,8 +7,11 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The names of {@code key=value} folders, as text. We write Spark's spelling and read every engine's. */
@@ -133,6 +136,15 @@ public final class HiveNames {
             }
         }
         return segments;
+    }
+
+    /** The value of each key on a path of folders, outermost first. */
+    public static Map<String, @Nullable String> values(String path) {
+        Map<String, @Nullable String> values = new LinkedHashMap<>();
+        for (Segment segment : parsePath(path)) {
+            values.put(segment.key(), segment.value());
+        }
+        return Collections.unmodifiableMap(values);
     }
 
     /** Text that is equal for two paths of folders exactly when they spell the same partition. */

@@ -1,16 +1,35 @@
 package dev.marquetry.internal.output;
 
+import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.OutputFile;
+import java.nio.file.Path;
+import java.util.List;
 
-/** Where an output's files are made. Thread-safe. */
-public interface Destination {
-    /** Starts a partition's file; {@code number} counts that partition's files from 0. */
+/** An output while it is staged: one file or a folder. Closing it without a commit leaves nothing behind. */
+public sealed interface Destination extends AutoCloseable permits FileDestination, FolderDestination {
+    /** Starts a partition's file; {@code number} counts that partition's files from 0. Thread-safe. */
     File create(int partition, int number);
 
-    /** A file that is being written. */
-    interface File {
-        OutputFile output();
+    /** The default place for spills. */
+    Path scratchFolder();
 
+    /** The finished files, by partition and then in row order. */
+    List<FinishedFile> files();
+
+    /** The finished files as they are staged, to be verified. */
+    List<FileEntry> staged();
+
+    /** The files that a commit would now delete. */
+    List<FileEntry> replaced();
+
+    /** Makes the files live, and returns what the user should know of that. */
+    List<String> commit();
+
+    @Override
+    void close();
+
+    /** A file that is being written. */
+    interface File extends OutputFile {
         /** Says that the file is whole. */
         void finish(long rows);
     }

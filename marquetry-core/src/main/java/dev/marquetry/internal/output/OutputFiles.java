@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** Takes the engine's row groups to their partitions' files. Only unfinished partitions take memory. */
 public final class OutputFiles implements RowGroupSink {
@@ -18,7 +17,7 @@ public final class OutputFiles implements RowGroupSink {
     private final Destination destination;
     private final Workers workers;
     private final Map<Integer, Sequencer> unfinished = new ConcurrentHashMap<>();
-    private final AtomicLong rowGroups = new AtomicLong();
+    private volatile boolean empty = true;
 
     public OutputFiles(FileTemplate template, FileLimits limits, Destination destination, Workers workers) {
         this.template = template;
@@ -40,7 +39,7 @@ public final class OutputFiles implements RowGroupSink {
     @Override
     public void accept(int partition, long firstRow, EncodedRowGroup rowGroup, boolean last) {
         workers.checkStopped();
-        rowGroups.incrementAndGet();
+        empty = false;
         if (sequencer(partition).accept(firstRow, rowGroup, last)) {
             unfinished.remove(partition);
         }
@@ -48,15 +47,11 @@ public final class OutputFiles implements RowGroupSink {
 
     /** Ends the files that are still open. If there were no rows and {@code evenIfEmpty}, writes one with none. */
     public void finish(boolean evenIfEmpty) {
-        if (evenIfEmpty && rowGroups.get() == 0) {
+        if (evenIfEmpty && empty) {
             sequencer(0);
         }
         List<Sequencer> open = new ArrayList<>(unfinished.values());
         workers.forEach(open.size(), i -> open.get(i).finish());
-    }
-
-    public long rowGroups() {
-        return rowGroups.get();
     }
 
     private Sequencer sequencer(int partition) {

@@ -93,7 +93,7 @@ final class Sequencer {
 
     private OpenFile openFile() {
         Destination.File file = destination.create(partition, files++);
-        open = new OpenFile(file, new FileWriter(template, file.output()));
+        open = new OpenFile(file, new FileWriter(template, file));
         fileBytes = template.emptyFileBytes();
         return open;
     }

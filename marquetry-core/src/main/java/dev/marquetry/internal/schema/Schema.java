@@ -38,6 +38,18 @@ public final class Schema {
         }
     }
 
+    /** The schema with only some of its top-level fields. */
+    public Schema withFields(List<Field> fields) {
+        List<SchemaElement> kept = new ArrayList<>(List.of(root().element().withChildCount(fields.size())));
+        fields.forEach(field -> addElements(field, kept));
+        return of(kept);
+    }
+
+    private static void addElements(Field field, List<SchemaElement> elements) {
+        elements.add(field.element());
+        field.children().forEach(child -> addElements(child, elements));
+    }
+
     public List<SchemaElement> elements() {
         return elements;
     }

@@ -27,6 +27,11 @@ public record SchemaElement(
         return new SchemaElement(null, null, repetition, name, childCount, null, null, null, null, null);
     }
 
+    public SchemaElement withChildCount(int count) {
+        return new SchemaElement(
+                type, typeLength, repetition, name, count, convertedType, scale, precision, fieldId, annotation);
+    }
+
     /** Some writers give groups a type, and leaves a child count of zero. */
     public boolean isLeaf() {
         return type != null && (childCount == null || childCount == 0);

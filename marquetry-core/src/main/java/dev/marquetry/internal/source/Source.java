@@ -19,4 +19,9 @@ public interface Source {
      * give each of {@code threads} threads two stripes, because a page on a boundary is decoded twice.
      */
     List<Stripe> stripes(int rows, int threads);
+
+    /** The same, but a row group of up to {@code wholeRows} rows is not split, so that it can be copied. */
+    default List<Stripe> stripes(int rows, int threads, long wholeRows) {
+        return stripes(rows, threads);
+    }
 }

@@ -2,6 +2,7 @@ package dev.marquetry.internal.source;
 
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.parquet.read.Chunk;
 import org.jspecify.annotations.Nullable;
 
 /** An open stripe. Different threads may read different columns at once. */
@@ -11,6 +12,11 @@ public interface StripeReader extends AutoCloseable {
 
     /** Starts a column from its first row. Binary values come as codes of {@code dictionary} where they can. */
     ColumnReader column(int column, @Nullable SharedDictionary dictionary, Arena arena);
+
+    /** The chunk that holds just this stripe's rows of a column, exactly as they are given; null if there is none. */
+    default @Nullable Chunk wholeChunk(int column) {
+        return null;
+    }
 
     @Override
     void close();

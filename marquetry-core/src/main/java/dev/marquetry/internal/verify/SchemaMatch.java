@@ -1,7 +1,7 @@
 package dev.marquetry.internal.verify;
 
 import dev.marquetry.internal.dataset.Dataset;
-import dev.marquetry.internal.dataset.PartitionKey;
+import dev.marquetry.internal.dataset.FolderKey;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
@@ -162,7 +162,7 @@ final class SchemaMatch {
 
     private static BitSet keyColumns(Dataset dataset) {
         BitSet columns = new BitSet();
-        for (PartitionKey key : dataset.partitionKeys()) {
+        for (FolderKey key : dataset.folderKeys()) {
             if (key.column() >= 0 && !key.kept()) {
                 columns.set(key.column());
             }

@@ -68,8 +68,8 @@ class HiveKeysTest {
                         Map.entry("x", List.of("0", "2", "1", "3")),
                         Map.entry("_a", List.of("0", "0", "1", "1")),
                         Map.entry("b", List.of("b 0", "b 1", "b 0", "b 1")));
-        assertThat(all.dataset().partitionKeys())
-                .containsExactly(new PartitionKey("_a", null, 1, false), new PartitionKey("b", null, 2, false));
+        assertThat(all.dataset().folderKeys())
+                .containsExactly(new FolderKey("_a", null, 1, false), new FolderKey("b", null, 2, false));
         DataFile last = all.dataset().files().get(3);
         assertThat(last.partitionPath()).isEqualTo("_a=1/b=b%201");
         assertThat(last.root()).isEqualTo(lake.toRealPath().toString());
@@ -120,11 +120,11 @@ class HiveKeysTest {
         assertThat(contents.dataset().schema()).isEqualTo(original);
         assertThat(contents.column("zip")).containsExactly("1001", "NULL");
         assertThat(contents.column("n")).containsExactly("7", "null");
-        assertThat(contents.dataset().partitionKeys())
+        assertThat(contents.dataset().folderKeys())
                 .containsExactly(
-                        new PartitionKey("n", null, 2, false),
-                        new PartitionKey("day_month", "month(day)", -1, true),
-                        new PartitionKey("zip", null, 0, false));
+                        new FolderKey("n", null, 2, false),
+                        new FolderKey("day_month", "month(day)", -1, true),
+                        new FolderKey("zip", null, 0, false));
     }
 
     @Test

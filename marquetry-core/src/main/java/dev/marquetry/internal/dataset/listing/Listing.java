@@ -37,16 +37,7 @@ public final class Listing {
     private int repeats;
 
     /** {@code folders} are those that were named, or that a glob matched. */
-    public record Result(List<ListedFile> files, List<FileEntry> folders) {
-        /** Those of the files. */
-        public List<FileEntry> entries() {
-            List<FileEntry> entries = new ArrayList<>();
-            for (ListedFile file : files) {
-                entries.add(file.entry());
-            }
-            return entries;
-        }
-    }
+    public record Result(List<ListedFile> files, List<FileEntry> folders) {}
 
     private record Folder(String resolved, String root, String partitionPath) {}
 

@@ -42,7 +42,7 @@ public final class DataFile {
         return summary;
     }
 
-    public Origin origin(int column) {
+    Origin origin(int column) {
         return origins.get(column);
     }
 }

@@ -2,8 +2,10 @@ package dev.marquetry.internal.dataset.scan;
 
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.StripeReader;
 import java.util.ArrayList;
@@ -36,6 +38,22 @@ final class OpenStripe implements StripeReader {
     @Override
     public ColumnReader column(int column, @Nullable SharedDictionary dictionary, Arena arena) {
         return new JoinedReader(scan.chosen(column), dictionary, arena);
+    }
+
+    @Override
+    public @Nullable Chunk wholeChunk(int column) {
+        if (pieces.size() != 1) {
+            return null;
+        }
+        OpenPiece piece = pieces.get(0);
+        if (piece.ranges().size() != 1
+                || !(piece.file().origin(scan.chosen(column)) instanceof Origin.Stored stored)
+                || stored.levels() != null
+                || stored.widening() != null) {
+            return null;
+        }
+        Chunk chunk = piece.chunk(piece.ranges().get(0).rowGroup(), stored.column());
+        return chunk.rows() == rows ? chunk : null;
     }
 
     /** Closes every file, and then reports the first that changed while it was read. */

@@ -32,8 +32,8 @@ public final class Scan {
     }
 
     /** As {@link Source#stripes} describes. */
-    public List<Stripe> stripes(List<DataFile> files, int rows, int threads) {
-        return new StripePlanner(files, this).plan(rows, threads);
+    public List<Stripe> stripes(List<DataFile> files, int rows, int threads, long wholeRows) {
+        return new StripePlanner(files, this).plan(rows, threads, wholeRows);
     }
 
     Resources resources() {

@@ -26,14 +26,14 @@ final class StripePlanner {
     }
 
     /** As {@link Source#stripes} describes. A planner plans once. */
-    List<Stripe> plan(int wantedRows, int threads) {
+    List<Stripe> plan(int wantedRows, int threads, long wholeRows) {
         long total = 0;
         for (DataFile file : files) {
             total += file.rows();
         }
         // The engine takes a quarter more as one block.
         long mostGathered = wantedRows + wantedRows / 4L;
-        long mostUnsplit = Math.max(mostGathered, total / (2L * threads) + 1);
+        long mostUnsplit = Math.max(Math.max(mostGathered, wholeRows), total / (2L * threads) + 1);
         long mostHeld = scan.resources().budget().limit() / HELD_PART / threads;
         for (DataFile file : files) {
             Piece whole = new Piece(file, 0, file.rows());

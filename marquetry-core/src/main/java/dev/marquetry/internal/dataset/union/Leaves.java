@@ -98,11 +98,6 @@ public final class Leaves {
                 type.annotation());
     }
 
-    /** A group with another number of fields. */
-    public static SchemaElement resized(SchemaElement group, int childCount) {
-        return placed(group, group.name(), group.repetition(), childCount, group.fieldId());
-    }
-
     private static Annotation annotation(LogicalType meaning, Consumer<ThriftWriter> member) {
         return new Annotation(SchemaBytes.structure(member), meaning);
     }

@@ -73,7 +73,7 @@ public final class SchemaUnion {
         }
         List<@Nullable Field[]> children = matching.match(parents);
         boolean sameCount = children.size() == Objects.requireNonNullElse(group.childCount(), 0);
-        elements.add(sameCount ? group : Leaves.resized(group, children.size()));
+        elements.add(sameCount ? group : group.withChildCount(children.size()));
         for (int i = 0; i < children.size(); i++) {
             addField(children.get(i), parts, level, matching, rigid || (matching == Matching.ENTRY && i == 0));
         }

@@ -40,15 +40,13 @@ public final class StagedFile implements AutoCloseable {
      *
      * @param inputs the files that the job reads, and any folders that were given as input
      */
-    public static StagedFile begin(Storage storage, String target, ExistingOutput existing, List<FileEntry> inputs) {
+    public static StagedFile begin(
+            Storage storage, String target, ExistingOutput existing, List<FileEntry> inputs, LossPolicy loss) {
         String resolved = storage.resolve(target);
         FileEntry old = storage.stat(resolved);
-        refuseMode(target, old, existing);
         InputOverlap overlap = new InputOverlap(storage, resolved, inputs);
-        overlap.refuseUnlessRewrite(existing);
+        refuse(storage, target, old, existing, overlap, loss);
         String folder = Locations.folderOf(resolved);
-        TableFormats.refuseAround(storage, folder);
-
         String root = HiveNames.isPartition(Locations.name(folder)) ? HiveNames.root(folder) : resolved;
         StagingArea area = StagingArea.open(storage, root, folder);
         StagedFile output = null;
@@ -63,6 +61,30 @@ public final class StagedFile implements AutoCloseable {
             area.close();
             throw e;
         }
+    }
+
+    /** Makes the checks of {@link #begin} that need no writing, and returns the file that would be replaced, if any. */
+    public static List<FileEntry> plan(
+            Storage storage, String target, ExistingOutput existing, List<FileEntry> inputs, LossPolicy loss) {
+        String resolved = storage.resolve(target);
+        FileEntry old = storage.stat(resolved);
+        refuse(storage, target, old, existing, new InputOverlap(storage, resolved, inputs), loss);
+        return old == null ? List.of() : List.of(old);
+    }
+
+    private static void refuse(
+            Storage storage,
+            String target,
+            @Nullable FileEntry old,
+            ExistingOutput existing,
+            InputOverlap overlap,
+            LossPolicy loss) {
+        refuseMode(target, old, existing);
+        overlap.refuseUnlessRewrite(existing);
+        if (overlap.any()) {
+            loss.checkInPlace(target);
+        }
+        TableFormats.refuseAround(storage, Locations.folderOf(storage.resolve(target)));
     }
 
     private static void refuseMode(String target, @Nullable FileEntry old, ExistingOutput existing) {
@@ -88,9 +110,9 @@ public final class StagedFile implements AutoCloseable {
         }
     }
 
-    /** Whether a commit will replace a file. */
-    public boolean replaces() {
-        return old != null;
+    /** The file that a commit will replace, if there is one. */
+    public List<FileEntry> replaced() {
+        return old == null ? List.of() : List.of(old);
     }
 
     /** Whether the file that a commit will replace is one of the inputs. */

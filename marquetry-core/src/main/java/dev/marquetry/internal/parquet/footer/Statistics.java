@@ -95,7 +95,7 @@ public record Statistics(
         out.endStruct();
     }
 
-    Statistics withoutBounds() {
+    public Statistics withoutBounds() {
         return new Statistics(null, null, false, false, nullCount, nanCount);
     }
 }

@@ -18,6 +18,11 @@ public record ChunkOptions(
         List<Encoding> deltaEncodings,
         boolean bloomFilter,
         List<KeyValue> keyValues) {
+    /** Whether the chunks get bounds, unless they hold a NaN. */
+    public boolean hasBounds() {
+        return Bounds.exist(column);
+    }
+
     /** The delta encodings that the common readers accept for a column's type. */
     public static List<Encoding> deltaEncodingsOf(Column column) {
         return switch (column.type()) {

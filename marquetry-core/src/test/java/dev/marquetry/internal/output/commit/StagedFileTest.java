@@ -44,7 +44,7 @@ class StagedFileTest {
         for (Path input : inputs) {
             entries.add(LOCAL.stat(input.toString()));
         }
-        return StagedFile.begin(storage, target.toString(), existing, entries);
+        return StagedFile.begin(storage, target.toString(), existing, entries, new LossPolicy(false, false));
     }
 
     private static void commit(StagedFile staged) {
@@ -240,7 +240,8 @@ class StagedFileTest {
         private OtherJob() {}
 
         public static void main(String[] arguments) throws IOException {
-            try (StagedFile staged = StagedFile.begin(new LocalStorage(), arguments[0], FAIL, List.of())) {
+            try (StagedFile staged =
+                    StagedFile.begin(new LocalStorage(), arguments[0], FAIL, List.of(), new LossPolicy(false, false))) {
                 staged.output().append(new byte[1], 0, 1);
                 System.out.println("staging");
                 System.in.readAllBytes();

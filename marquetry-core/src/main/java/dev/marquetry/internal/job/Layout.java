@@ -1,0 +1,185 @@
+package dev.marquetry.internal.job;
+
+import dev.marquetry.internal.cluster.HilbertKey;
+import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.engine.DerivedColumn;
+import dev.marquetry.internal.engine.Plan;
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.metadata.CarriedKeys;
+import dev.marquetry.internal.metadata.Rewrite;
+import dev.marquetry.internal.order.Key;
+import dev.marquetry.internal.output.FileLimits;
+import dev.marquetry.internal.parquet.footer.KeyValue;
+import dev.marquetry.internal.parquet.footer.SortingColumn;
+import dev.marquetry.internal.partition.Partitioner;
+import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.ColumnLookup;
+import dev.marquetry.internal.schema.ColumnNames;
+import dev.marquetry.internal.schema.Field;
+import dev.marquetry.internal.schema.Schema;
+import dev.marquetry.internal.schema.SortOrder;
+import dev.marquetry.internal.work.Resources;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What a rewrite's files will be like: their columns, order and footer keys. Making it checks every name. */
+final class Layout {
+    private final RewriteSettings settings;
+    private final Partitioning partitioning;
+    private final List<Plan.Output> outputs = new ArrayList<>();
+    private final List<Ordering> orderings = new ArrayList<>();
+    private final Schema schema;
+    private final CarriedKeys carried;
+
+    /** A sort key with its columns found: one, or those of a Hilbert curve. */
+    private record Ordering(List<Column> columns, boolean hilbert, boolean descending, boolean nullsFirst) {
+        Key on(int column, SortOrder order) {
+            return new Key(column, order, descending, nullsFirst);
+        }
+    }
+
+    Layout(RewriteSettings settings, Dataset dataset, Partitioning partitioning, Resources resources) {
+        this.settings = settings;
+        this.partitioning = partitioning;
+        Schema source = dataset.schema();
+        if (source.columns().isEmpty()) {
+            throw Failure.unsupported("the input has no columns, so there is nothing to write");
+        }
+        List<Field> staying = new ArrayList<>();
+        Set<String> folderColumns = new HashSet<>();
+        for (Field field : source.root().children()) {
+            if (field.isLeaf() && partitioning.leavesFiles(field.firstColumn())) {
+                folderColumns.add(field.name());
+            } else {
+                staying.add(field);
+            }
+        }
+        this.schema = folderColumns.isEmpty() ? source : source.withFields(staying);
+        ChunkChoices choices = new ChunkChoices(settings, dataset);
+        for (Column column : source.columns()) {
+            if (!partitioning.leavesFiles(column.index())) {
+                outputs.add(new Plan.Output(column.index(), choices.of(schema.column(outputs.size()), column.index())));
+            }
+        }
+        findOrder(dataset, resources);
+        // A key that is the same throughout each partition orders nothing.
+        orderings.removeIf(key ->
+                !key.hilbert && partitioning.leavesFiles(key.columns.get(0).index()));
+        boolean reorders = !orderings.isEmpty() || partitioning.partitioner() != null;
+        this.carried = dataset.footerKeys()
+                .carry(new Rewrite(
+                        schema, reorders, settings.input().where() != null, !settings.isFile(), folderColumns));
+    }
+
+    /** Without sort keys, a compaction merges its input in the order that all of it declares. */
+    private void findOrder(Dataset dataset, Resources resources) {
+        for (KeySetting key : settings.sortKeys()) {
+            List<Column> columns = new ArrayList<>();
+            key.columns().forEach(name -> columns.add(ColumnLookup.sortKey(dataset.schema(), name)));
+            orderings.add(new Ordering(columns, key.hilbert(), key.descending(), key.nullsFirst()));
+        }
+        if (orderings.isEmpty() && settings.folder().partitionKeys() == null) {
+            for (SortingColumn key : DeclaredOrder.of(dataset, resources)) {
+                Column column = dataset.schema().column(key.column());
+
+                orderings.add(new Ordering(List.of(column), false, key.descending(), key.nullsFirst()));
+            }
+        }
+    }
+
+    Schema schema() {
+        return schema;
+    }
+
+    boolean isOrdered() {
+        return !orderings.isEmpty();
+    }
+
+    FileLimits fileLimits() {
+        return settings.isFile()
+                ? new FileLimits(Long.MAX_VALUE, Long.MAX_VALUE)
+                : new FileLimits(
+                        settings.folder().maxFileRows(), settings.folder().fileBytes());
+    }
+
+    List<KeyValue> footerKeys() {
+        List<KeyValue> keys = new ArrayList<>(carried.keys());
+        keys.addAll(partitioning.footerEntry());
+        return keys;
+    }
+
+    List<String> notes() {
+        return carried.notes();
+    }
+
+    /** The order within a partition, as a user would type it. */
+    List<KeySetting> order() {
+        List<KeySetting> order = new ArrayList<>();
+        for (Ordering ordering : orderings) {
+            List<String> names = new ArrayList<>();
+            ordering.columns.forEach(column -> names.add(ColumnNames.quote(column.path())));
+            order.add(new KeySetting(names, ordering.hilbert, ordering.descending, ordering.nullsFirst));
+        }
+        return order;
+    }
+
+    /** The order within a partition, in the dataset's column numbers, up to any Hilbert key. */
+    private List<Key> plainKeys() {
+        List<Key> keys = new ArrayList<>();
+        for (int i = 0; i < orderings.size() && !orderings.get(i).hilbert; i++) {
+            Column column = orderings.get(i).columns.get(0);
+            keys.add(orderings.get(i).on(column.index(), column.order()));
+        }
+        return keys;
+    }
+
+    /** The order that row groups declare. It stops at INT96, which has no order in a file that all readers accept. */
+    List<SortingColumn> declaredOrder() {
+        List<SortingColumn> order = new ArrayList<>();
+        for (Key key : plainKeys()) {
+            if (key.order() == SortOrder.INT96) {
+                break;
+            }
+            int output = 0;
+            while (outputs.get(output).column() != key.column()) {
+                output++;
+            }
+            order.add(new SortingColumn(output, key.descending(), key.nullsFirst()));
+        }
+        return order;
+    }
+
+    /** The engine's plan. For a Hilbert key, this reads its columns once. */
+    Plan plan(Dataset dataset, Resources resources) {
+        int sourceColumns = dataset.schema().columns().size();
+        List<DerivedColumn> derived = new ArrayList<>();
+        List<Key> keys = new ArrayList<>();
+        Partitioner partitioner = partitioning.partitioner();
+        if (partitioner != null) {
+            keys.add(Key.ascending(sourceColumns, SortOrder.SIGNED));
+            derived.add(partitioner);
+        }
+        for (Ordering ordering : orderings) {
+            if (ordering.hilbert) {
+                keys.add(ordering.on(sourceColumns + derived.size(), SortOrder.SIGNED));
+                derived.add(HilbertKey.of(ordering.columns, dataset, resources));
+            } else {
+                Column column = ordering.columns.get(0);
+                keys.add(ordering.on(column.index(), column.order()));
+            }
+        }
+        FileLimits limits = fileLimits();
+        return new Plan(
+                outputs,
+                derived,
+                partitioner != null,
+                keys,
+                settings.rowGroupRows(),
+                settings.rowGroupBytes(),
+                limits.rows(),
+                limits.bytes(),
+                orderings.isEmpty() && limits.rows() == Long.MAX_VALUE && settings.acceptsInputEncoding());
+    }
+}

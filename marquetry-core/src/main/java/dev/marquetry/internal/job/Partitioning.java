@@ -1,0 +1,170 @@
+package dev.marquetry.internal.job;
+
+import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.dataset.FolderKey;
+import dev.marquetry.internal.dataset.PartitionRecord;
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.layout.HiveNames;
+import dev.marquetry.internal.parquet.footer.KeyValue;
+import dev.marquetry.internal.partition.PartitionKey;
+import dev.marquetry.internal.partition.Partitioner;
+import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.Field;
+import dev.marquetry.internal.schema.Schema;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's partition keys: those that the user gave, or else the input's. A key that the output's own path already
+ * names makes no folder below it, and every row must have the value that the path gives.
+ */
+final class Partitioning {
+    private final Schema schema;
+    private final String output;
+    private final List<PartitionKey> keys = new ArrayList<>();
+    private final BitSet leaving = new BitSet();
+
+    /** The folders of the output's path, by their key. */
+    private final Map<String, String> fixed = new LinkedHashMap<>();
+
+    private final @Nullable Partitioner partitioner;
+
+    /** Takes the resolved folder that is the output, or that holds it. */
+    Partitioning(RewriteSettings settings, Dataset dataset, String folder) {
+        this.schema = dataset.schema();
+        this.output = settings.output();
+        for (String name : folder.substring(HiveNames.root(folder).length()).split("/", -1)) {
+            HiveNames.Segment segment = HiveNames.parse(name);
+            if (segment != null) {
+                fixed.put(segment.key(), name);
+            }
+        }
+        FolderSettings wanted = settings.folder();
+        Map<String, PartitionKey> given = new LinkedHashMap<>();
+        List<PartitionKey> typed = new ArrayList<>();
+        for (String text : wanted.partitionKeys() == null ? List.<String>of() : wanted.partitionKeys()) {
+            PartitionKey key = PartitionKey.parse(text, schema);
+            given.put(key.folderName(), key);
+            typed.add(key);
+        }
+        boolean inherits = wanted.partitionKeys() == null && !settings.isFile();
+        for (FolderKey key : dataset.folderKeys()) {
+            if ((inherits || fixed.containsKey(key.name())) && !given.containsKey(key.name())) {
+                inherit(key, wanted.keepKeys());
+            }
+        }
+        typed.forEach(key -> add(key, wanted.keepKeys()));
+        if (leaving.cardinality() == schema.columns().size()) {
+            leaving.clear();
+        }
+        this.partitioner = keys.isEmpty() ? null : new Partitioner(keys, wanted.maxPartitions(), wanted.emptyAsNull());
+    }
+
+    private void inherit(FolderKey key, boolean keep) {
+        if (key.transform() != null) {
+            add(PartitionKey.parse(key.transform(), schema), true);
+        } else if (key.column() >= 0) {
+            add(PartitionKey.of(schema.column(key.column())), keep || key.kept());
+        } else if (!fixed.containsKey(key.name())) {
+            throw Failure.usage("--columns leaves out " + key.name() + ", by which the input is partitioned. Add it,"
+                    + " or choose other partitions with the partition command");
+        }
+    }
+
+    private void add(PartitionKey key, boolean keep) {
+        keys.add(key);
+        if (key.replacesColumn() && !keep) {
+            leaving.set(key.column().index());
+        }
+    }
+
+    @Nullable
+    Partitioner partitioner() {
+        return partitioner;
+    }
+
+    /** Whether a column is held only by the folders' names. */
+    boolean leavesFiles(int column) {
+        return leaving.get(column);
+    }
+
+    /** The columns that only the output's own path holds, and that its staged files therefore cannot show. */
+    List<Column> heldByOutputPath() {
+        List<Column> columns = new ArrayList<>();
+        for (PartitionKey key : keys) {
+            if (key.replacesColumn() && leavesFiles(key.column().index()) && fixed.containsKey(key.folderName())) {
+                columns.add(key.column());
+            }
+        }
+        return columns;
+    }
+
+    /** The names of the folders below the output, outermost first. */
+    List<String> folderNames() {
+        List<String> names = new ArrayList<>();
+        for (PartitionKey key : keys) {
+            if (!fixed.containsKey(key.folderName())) {
+                names.add(key.folderName());
+            }
+        }
+        return names;
+    }
+
+    /** A partition's folders below the output. */
+    String path(int partition) {
+        // An output without rows is written although no partition was found.
+        if (partitioner == null || partition >= partitioner.count()) {
+            return "";
+        }
+        String whole = partitioner.path(partition);
+        if (fixed.isEmpty()) {
+            return whole;
+        }
+        StringJoiner below = new StringJoiner("/");
+        String[] folders = whole.split("/", -1);
+        for (int i = 0; i < folders.length; i++) {
+            String named = fixed.get(keys.get(i).folderName());
+            if (named == null) {
+                below.add(folders[i]);
+            } else if (!HiveNames.identity(named).equals(HiveNames.identity(folders[i]))) {
+                throw Failure.usage("the output " + output + " lies in the partition " + named
+                        + ", but some rows belong in " + folders[i] + ". Write to the folder above it");
+            }
+        }
+        return below.toString();
+    }
+
+    /** The footer entry by which the keys are read back, if there are any. */
+    List<KeyValue> footerEntry() {
+        List<PartitionRecord.Key> recorded = new ArrayList<>();
+        for (PartitionKey key : keys) {
+            Column column = key.column();
+            boolean plain = !key.isTransform() && key.folderName().equals(column.name());
+            recorded.add(new PartitionRecord.Key(
+                    key.folderName(),
+                    plain ? null : key.spec(),
+                    !(key.replacesColumn() && leavesFiles(column.index())),
+                    position(column),
+                    column.element()));
+        }
+        return keys.isEmpty() ? List.of() : List.of(PartitionRecord.write(recorded));
+    }
+
+    List<String> notes() {
+        return partitioner == null ? List.of() : partitioner.notes();
+    }
+
+    private int position(Column column) {
+        List<Field> fields = schema.root().children();
+        int position = 0;
+        while (fields.get(position).endColumn() <= column.index()) {
+            position++;
+        }
+        return position;
+    }
+}

@@ -1,0 +1,92 @@
+package dev.marquetry.internal.job;
+
+import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.engine.Derivation;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.output.commit.ExistingOutput;
+import dev.marquetry.internal.output.commit.FolderPlan;
+import dev.marquetry.internal.output.commit.StagedFile;
+import dev.marquetry.internal.output.commit.StagedFolder;
+import dev.marquetry.internal.partition.Partitioner;
+import dev.marquetry.internal.source.Stripe;
+import dev.marquetry.internal.source.StripeReader;
+import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.storage.Storage;
+import dev.marquetry.internal.work.Meter;
+import dev.marquetry.internal.work.Resources;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A dry run: it makes a rewrite's checks and says what that would need and delete, and writes nothing. */
+public final class PlanJob {
+    private PlanJob() {}
+
+    public static PlanReport run(RewriteSettings settings, Storage storage, Meter meter) {
+        return Jobs.run(settings.input(), storage, meter, resources -> {
+            Preparation preparation = Preparation.of(settings, resources);
+            Dataset dataset = preparation.dataset();
+            long stored = 0;
+            long decoded = 0;
+            for (int column = 0; column < dataset.schema().columns().size(); column++) {
+                stored += dataset.weight(column).storedBytes();
+                decoded += dataset.weight(column).decodedBytes();
+            }
+            boolean holdsRows = preparation.layout().isOrdered()
+                    || preparation.partitioning().partitioner() != null;
+            return new PlanReport(
+                    dataset.fileCount(),
+                    dataset.bytes(),
+                    dataset.rows(),
+                    stored,
+                    holdsRows ? Math.max(0, decoded - resources.budget().limit() / 2) : 0,
+                    preparation.partitioning().folderNames(),
+                    locations(replaced(preparation, resources)),
+                    locations(preparation.leftAlone()),
+                    preparation.layout().notes());
+        });
+    }
+
+    private static List<FileEntry> replaced(Preparation preparation, Resources resources) {
+        RewriteSettings settings = preparation.settings();
+        if (settings.isFile()) {
+            return StagedFile.plan(
+                    resources.storage(),
+                    settings.output(),
+                    settings.existing(),
+                    preparation.allInputs(),
+                    preparation.loss());
+        }
+        FolderPlan plan = StagedFolder.plan(resources.storage(), preparation.folderRequest());
+        preparation.checkNeighbours(plan);
+        List<String> paths = new ArrayList<>();
+        Partitioner partitioner = preparation.partitioning().partitioner();
+        if (partitioner == null) {
+            paths.add("");
+        } else if (settings.existing() == ExistingOutput.REPLACE_PARTITIONS) {
+            // No footer tells which partitions the rows fall in, and a list of deletions must not be a guess.
+            findPartitions(preparation.dataset(), partitioner, resources);
+            for (int partition = 0; partition < partitioner.count(); partition++) {
+                paths.add(preparation.partitioning().path(partition));
+            }
+        }
+        return plan.replaced(paths);
+    }
+
+    private static void findPartitions(Dataset dataset, Partitioner partitioner, Resources resources) {
+        Derivation derivation = new Derivation(partitioner, dataset.schema(), column -> null);
+        List<Stripe> stripes =
+                dataset.stripes(Derivation.BLOCK_ROWS, resources.workers().threads());
+        resources.workers().forEachWithinBudget(stripes.size(), i -> {
+            try (Arena arena = resources.budget().open();
+                    StripeReader reader = stripes.get(i).open(arena)) {
+                derivation.allMatch(reader, arena, block -> true);
+            }
+        });
+    }
+
+    private static List<String> locations(List<FileEntry> files) {
+        List<String> locations = new ArrayList<>();
+        files.forEach(file -> locations.add(file.location()));
+        return locations;
+    }
+}

@@ -1,0 +1,93 @@
+package dev.marquetry.internal.job;
+
+import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.dataset.scan.DataFile;
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.output.commit.FolderPlan;
+import dev.marquetry.internal.output.commit.FolderRequest;
+import dev.marquetry.internal.output.commit.LossPolicy;
+import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.work.Resources;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * All that a rewrite decides from metadata, before it writes. A dry run stops here.
+ *
+ * @param dataset the files to read
+ * @param leftAlone the other files of the input
+ */
+record Preparation(
+        RewriteSettings settings,
+        Dataset dataset,
+        List<FileEntry> leftAlone,
+        Partitioning partitioning,
+        Layout layout) {
+    static Preparation of(RewriteSettings settings, Resources resources) {
+        check(settings);
+        Dataset whole = Jobs.open(settings.input(), resources);
+        String output = resources.storage().resolve(settings.output());
+        Partitioning partitioning =
+                new Partitioning(settings, whole, settings.isFile() ? Locations.folderOf(output) : output);
+        Layout layout = new Layout(settings, whole, partitioning, resources);
+        Set<DataFile> good = GoodFiles.find(settings, whole, layout.isOrdered(), resources);
+        List<DataFile> read = new ArrayList<>();
+        List<FileEntry> leftAlone = new ArrayList<>(whole.filteredOut());
+        for (DataFile file : whole.files()) {
+            if (good.contains(file)) {
+                leftAlone.add(file.entry());
+            } else {
+                read.add(file);
+            }
+        }
+        return new Preparation(settings, good.isEmpty() ? whole : whole.only(read), leftAlone, partitioning, layout);
+    }
+
+    private static void check(RewriteSettings settings) {
+        String folderOption = settings.folder().folderOption();
+        if (settings.isFile() && folderOption != null) {
+            throw Failure.usage(folderOption + " needs a folder as its output, but " + settings.output()
+                    + " ends in .parquet, which means one file. Leave that ending out, or add a slash");
+        }
+        Path temp = settings.input().tempDirectory();
+        if (temp != null && !(Files.isDirectory(temp) && Files.isWritable(temp))) {
+            throw Failure.usage("--temp-dir " + temp + " is not a folder that can be written to. Choose another");
+        }
+    }
+
+    /** Every file and folder that was given, read or not. */
+    List<FileEntry> allInputs() {
+        List<FileEntry> inputs = new ArrayList<>(leftAlone);
+        inputs.addAll(dataset.inputs());
+        return inputs;
+    }
+
+    /** In a folder, files that a filter passes over stay where they are; a single file could be one of them. */
+    LossPolicy loss() {
+        return new LossPolicy(
+                dataset.dropsColumns() || dataset.dropsRows() || (settings.isFile() && !leftAlone.isEmpty()),
+                settings.allowLoss());
+    }
+
+    FolderRequest folderRequest() {
+        return new FolderRequest(
+                settings.output(),
+                settings.existing(),
+                partitioning.folderNames(),
+                dataset.inputs(),
+                leftAlone,
+                loss(),
+                settings.fingerprint());
+    }
+
+    /** Refuses to add files to a folder whose own files could not be read together with them. */
+    void checkNeighbours(FolderPlan plan) {
+        if (!plan.neighbours().isEmpty() && !plan.inPlace()) {
+            dataset.requireUnitable(plan.neighbours());
+        }
+    }
+}

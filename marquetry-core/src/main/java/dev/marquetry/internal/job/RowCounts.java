@@ -1,0 +1,79 @@
+package dev.marquetry.internal.job;
+
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.output.FinishedFile;
+import dev.marquetry.internal.parquet.footer.Footer;
+import dev.marquetry.internal.parquet.footer.SchemaCache;
+import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.storage.InputFile;
+import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.work.Resources;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Counts the rows of files that lie at an output, for a job's report. */
+final class RowCounts {
+    private static final long UNREADABLE = -1;
+
+    private RowCounts() {}
+
+    /** The rows of files that are about to be replaced. That a file is damaged is no reason to keep it. */
+    static Map<String, Long> byPartition(
+            List<FileEntry> files, RewriteSettings settings, Resources resources, List<String> notes) {
+        Map<String, Long> rows = new TreeMap<>();
+        int unreadable = 0;
+        for (FinishedFile file : count(files, settings, resources)) {
+            rows.merge(file.partitionPath(), Math.max(0, file.rows()), Long::sum);
+            unreadable += file.rows() == UNREADABLE ? 1 : 0;
+        }
+        if (unreadable > 0) {
+            notes.add(
+                    unreadable + " of the replaced files could not be read, so their rows are not counted as removed");
+        }
+        return rows;
+    }
+
+    static List<FinishedFile> describe(List<String> locations, RewriteSettings settings, Resources resources) {
+        List<FileEntry> files = new ArrayList<>();
+        for (String location : locations) {
+            FileEntry entry = resources.storage().stat(location);
+            if (entry != null) {
+                files.add(entry);
+            }
+        }
+        return count(files, settings, resources);
+    }
+
+    private static List<FinishedFile> count(List<FileEntry> files, RewriteSettings settings, Resources resources) {
+        String target = resources.storage().resolve(settings.output());
+        SchemaCache schemas = new SchemaCache();
+        FinishedFile[] counted = new FinishedFile[files.size()];
+        resources.workers().forEach(counted.length, i -> {
+            FileEntry file = files.get(i);
+            String path = settings.isFile() ? "" : Locations.relative(target, Locations.folderOf(file.location()));
+            counted[i] = new FinishedFile(file.location(), path, rows(file, schemas, resources), file.length());
+        });
+        return List.of(counted);
+    }
+
+    private static long rows(FileEntry file, SchemaCache schemas, Resources resources) {
+        try (Arena arena = resources.budget().open();
+                InputFile input = resources.storage().open(file)) {
+            return rows(input, arena, schemas);
+        }
+    }
+
+    private static long rows(InputFile input, Arena arena, SchemaCache schemas) {
+        try {
+            return Footer.read(input, arena, schemas).rowCount();
+        } catch (Failure failure) {
+            if (failure.kind() == Failure.Kind.STORAGE || failure.kind() == Failure.Kind.CANCELLED) {
+                throw failure;
+            }
+            return UNREADABLE;
+        }
+    }
+}

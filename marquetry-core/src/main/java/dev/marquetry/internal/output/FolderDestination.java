@@ -1,0 +1,127 @@
+package dev.marquetry.internal.output;
+
+import dev.marquetry.internal.layout.HiveNames;
+import dev.marquetry.internal.output.commit.StagedFolder;
+import dev.marquetry.internal.output.commit.StagedPart;
+import dev.marquetry.internal.storage.Descriptors;
+import dev.marquetry.internal.storage.FileEntry;
+import java.nio.file.Path;
+import java.util.AbstractList;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** An output that is a folder, with a folder of files for each partition. */
+public final class FolderDestination implements Destination {
+    private final StagedFolder folder;
+    private final IntFunction<String> partitionPaths;
+    private final FileNaming naming;
+    private final OpenFiles openFiles;
+    private final List<Part> finished = Collections.synchronizedList(new ArrayList<>());
+
+    /** With {@code maxOpenFiles} at 0, the process's limit decides. */
+    public FolderDestination(
+            StagedFolder folder, IntFunction<String> partitionPaths, FileNaming naming, int maxOpenFiles) {
+        this.folder = folder;
+        this.partitionPaths = partitionPaths;
+        this.naming = naming;
+        this.openFiles = new OpenFiles(maxOpenFiles, Descriptors::forOutput);
+    }
+
+    @Override
+    public File create(int partition, int number) {
+        String path = partitionPaths.apply(partition);
+        String name = naming.name(HiveNames.values(path), number);
+        return new Part(openFiles.create(() -> folder.create(path, name)), number);
+    }
+
+    @Override
+    public Path scratchFolder() {
+        return folder.scratchFolder();
+    }
+
+    /** A view that spells each location when it is asked for, since 100,000 of them would take much of a small heap. */
+    @Override
+    public List<FinishedFile> files() {
+        finished.sort(
+                Comparator.comparing((Part part) -> part.staged.partitionPath()).thenComparingInt(part -> part.number));
+        return new AbstractList<>() {
+            @Override
+            public FinishedFile get(int index) {
+                Part part = finished.get(index);
+                return new FinishedFile(part.staged.location(), part.staged.partitionPath(), part.rows, part.length());
+            }
+
+            @Override
+            public int size() {
+                return finished.size();
+            }
+        };
+    }
+
+    @Override
+    public List<FileEntry> staged() {
+        List<FileEntry> entries = new ArrayList<>();
+        folder.parts().forEach(part -> entries.add(part.stagedEntry()));
+        return entries;
+    }
+
+    @Override
+    public List<FileEntry> replaced() {
+        return folder.replaced();
+    }
+
+    @Override
+    public List<String> commit() {
+        List<String> notes = new ArrayList<>();
+        for (String spared : folder.commit().spared()) {
+            notes.add(spared + " was changed during the commit, so it was not removed; its rows may be there twice");
+        }
+        return notes;
+    }
+
+    /** How many times a file was opened, the first or again. */
+    public long filesOpened() {
+        return openFiles.opened();
+    }
+
+    /** How many times an unfinished file gave up its descriptor. */
+    public long forcedCloses() {
+        return openFiles.forcedCloses();
+    }
+
+    @Override
+    public void close() {
+        folder.close();
+    }
+
+    private final class Part implements File {
+        private final StagedPart staged;
+        private final int number;
+        private long rows;
+
+        Part(StagedPart staged, int number) {
+            this.staged = staged;
+            this.number = number;
+        }
+
+        @Override
+        public long length() {
+            return staged.length();
+        }
+
+        @Override
+        public void append(byte[] source, int offset, int length) {
+            openFiles.append(staged, source, offset, length);
+        }
+
+        @Override
+        public void finish(long fileRows) {
+            openFiles.seal(staged);
+            rows = fileRows;
+            finished.add(this);
+        }
+    }
+}
