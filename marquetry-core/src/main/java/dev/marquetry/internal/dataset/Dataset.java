@@ -9,6 +9,7 @@ import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.dataset.summary.Summary;
 import dev.marquetry.internal.dataset.union.SchemaUnion;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.filter.Expression;
 import dev.marquetry.internal.metadata.FooterKeys;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
@@ -21,6 +22,7 @@ import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The files of a job as one table. It holds summaries only, so there is nothing to close. Immutable. */
 public final class Dataset implements Source {
@@ -32,12 +34,13 @@ public final class Dataset implements Source {
     private record Whole(
             Table table,
             Projection projection,
+            Where where,
             List<FileEntry> folders,
             FooterKeys footerKeys,
             SchemaCache schemas,
             Resources resources) {
         Whole with(Projection other) {
-            return new Whole(table, other, folders, footerKeys, schemas, resources);
+            return new Whole(table, other, where, folders, footerKeys, schemas, resources);
         }
     }
 
@@ -60,24 +63,54 @@ public final class Dataset implements Source {
 
     /** Lists the inputs and reads their footers. Whatever metadata shows to be wrong is refused here. */
     public static Dataset open(DatasetRequest request, Resources resources) {
-        if (request.where() != null) {
-            throw Failure.usage("--where is not supported; leave it out");
-        }
+        Expression where = request.where() == null ? null : Expression.parse(request.where());
         Listing.Result listing = Listing.list(request.inputs(), resources.storage(), resources.workers());
+        List<ListedFile> likely = where == null ? listing.files() : Where.guess(where, listing.files());
+        if (likely.size() < listing.files().size()) {
+            try {
+                // With no file left, one is still needed for the schema.
+                Dataset some = open(
+                        request,
+                        where,
+                        listing,
+                        likely.isEmpty() ? listing.files().subList(0, 1) : likely,
+                        resources);
+                if (some.fileCount() + some.filteredOut().size()
+                        == listing.files().size()) {
+                    return some;
+                }
+            } catch (Failure failure) {
+                // A column that is not found may be in the other files.
+                if (failure.kind() != Failure.Kind.USAGE) {
+                    throw failure;
+                }
+            }
+        }
+        return open(request, where, listing, listing.files(), resources);
+    }
+
+    /** Reads the footers of {@code chosen}. Another file that the filter needs is in neither list of the result. */
+    private static Dataset open(
+            DatasetRequest request,
+            @Nullable Expression where,
+            Listing.Result listing,
+            List<ListedFile> chosen,
+            Resources resources) {
         List<FileEntry> entries = new ArrayList<>();
-        for (ListedFile file : listing.files()) {
+        for (ListedFile file : chosen) {
             entries.add(file.entry());
         }
         SchemaCache schemas = new SchemaCache();
         Summary summary = Summariser.summarise(entries, schemas, resources);
-        Table table = new Table(listing.files(), summary, request.sourceColumn());
+        Table table = new Table(chosen, Where.partitionPaths(listing.files()), summary, request.sourceColumn());
         Projection projection = Projection.of(table.schema(), request.columns(), request.sourceColumn() != null);
         for (int column : projection.columns()) {
             table.requireReadable(column);
         }
+        Where bound = new Where(where, table, listing.files(), schemas, resources);
         return new Dataset(
-                new Whole(table, projection, listing.folders(), summary.footerKeys(), schemas, resources),
-                table.files());
+                new Whole(table, projection, bound, listing.folders(), summary.footerKeys(), schemas, resources),
+                bound.files());
     }
 
     /**
@@ -121,7 +154,8 @@ public final class Dataset implements Source {
 
     @Override
     public List<Stripe> stripes(int stripeRows, int threads, long wholeRows) {
-        Scan scan = new Scan(whole.table.schema(), whole.projection.columns(), whole.schemas, whole.resources);
+        Scan scan = new Scan(
+                whole.table.schema(), whole.projection.columns(), whole.where.filter(), whole.schemas, whole.resources);
         return scan.stripes(files, stripeRows, threads, wholeRows);
     }
 
@@ -177,16 +211,6 @@ public final class Dataset implements Source {
         return keys;
     }
 
-    /** The files that a filter excludes whole by their folders' keys, and that are therefore not among {@link #files}. */
-    public List<FileEntry> filteredOut() {
-        return List.of();
-    }
-
-    /** Whether a filter may leave out some rows of {@link #files}. */
-    public boolean dropsRows() {
-        return false;
-    }
-
     /** Refuses files, at some output, that could not be read together with this dataset's rows. */
     public void requireUnitable(List<FileEntry> others) {
         of(others, whole.resources)
@@ -199,5 +223,25 @@ public final class Dataset implements Source {
     public boolean dropsColumns() {
         return whole.projection.columns().length
                 < whole.table.schema().columns().size();
+    }
+
+    /** The files that the filter rules out by their folders. They are not among {@link #files}, and may be unread. */
+    public List<FileEntry> filteredOut() {
+        return whole.where.filteredOut();
+    }
+
+    /** Whether the filter may leave out rows of {@link #files}: false if their folders prove that every row passes. */
+    public boolean dropsRows() {
+        return whole.where.dropsRows(files);
+    }
+
+    /** How much the filter would read. This reads every footer again, and the indexes that the filter can use. */
+    public FilterCost filterCost() {
+        FilterCost cost = FilterCost.NONE;
+        FooterSurvey survey = new FooterSurvey(whole.where.filter(), whole.schemas, whole.resources);
+        for (FooterSurvey.Finding finding : survey.run(files, filteredOut())) {
+            cost = cost.plus(finding.cost());
+        }
+        return cost;
     }
 }

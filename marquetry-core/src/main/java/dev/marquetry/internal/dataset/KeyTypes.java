@@ -18,14 +18,12 @@ final class KeyTypes {
     private KeyTypes() {}
 
     /** The first type in which every value prints back as it is spelled, so that {@code 01001} stays text. */
-    static SchemaElement infer(String name, List<Family> families) {
+    static SchemaElement infer(String name, Set<String> partitionPaths) {
         Set<String> values = new HashSet<>();
-        for (Family family : families) {
-            for (String path : family.exampleByPartition().keySet()) {
-                HiveNames.Segment segment = FolderValues.segment(path, name);
-                if (segment != null && segment.value() != null && !segment.bareNull()) {
-                    values.add(segment.value());
-                }
+        for (String path : partitionPaths) {
+            HiveNames.Segment segment = FolderValues.segment(path, name);
+            if (segment != null && segment.value() != null && !segment.bareNull()) {
+                values.add(segment.value());
             }
         }
         List<SchemaElement> candidates = List.of(

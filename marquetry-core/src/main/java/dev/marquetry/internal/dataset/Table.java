@@ -21,10 +21,12 @@ import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.schema.SchemaElement;
 import dev.marquetry.internal.source.ColumnWeight;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +41,15 @@ final class Table {
     private final List<Family> families;
     private final Map<Integer, String> clashes;
     private final List<FolderKey> keys = new ArrayList<>();
+    private final Map<String, PartitionRecord.Key> derivedKeys = new HashMap<>();
+    private final Set<String> partitionPaths;
     private final Schema schema;
     private long rows;
     private long pathBytes;
 
-    Table(List<ListedFile> listed, Summary summary, @Nullable String sourceColumn) {
+    /** {@code partitionPaths} has those of unread files too, so that a key's type does not depend on a filter. */
+    Table(List<ListedFile> listed, Set<String> partitionPaths, Summary summary, @Nullable String sourceColumn) {
+        this.partitionPaths = partitionPaths;
         families = gather(listed, summary);
         families.sort(Family::compare);
         List<SchemaUnion.Member> members = new ArrayList<>();
@@ -112,6 +118,7 @@ final class Table {
     private Schema addKey(Schema before, String name, PartitionRecord.@Nullable Key recorded) {
         if (recorded != null && recorded.transform() != null) {
             keys.add(new FolderKey(name, recorded.transform(), -1, true));
+            derivedKeys.put(name, recorded);
             return before;
         }
         Field field = topLevel(
@@ -122,7 +129,7 @@ final class Table {
             throw Failure.unsupported("the folders' key " + name + " has the name of a column that holds a list or a"
                     + " group of fields. Rename the folders");
         }
-        Schema after = index >= 0 ? before : append(before, KeyTypes.infer(name, families), Origin.NULL);
+        Schema after = index >= 0 ? before : append(before, KeyTypes.infer(name, partitionPaths), Origin.NULL);
         Column column = after.column(index >= 0 ? index : before.columns().size());
         boolean kept = false;
         for (Family family : families) {
@@ -207,6 +214,14 @@ final class Table {
     /** In the table's column numbers. */
     List<FolderKey> keys() {
         return keys;
+    }
+
+    /** The type of the values in a derived key's folders. Truncation keeps that of its source. */
+    SchemaElement derivedType(String name) {
+        PartitionRecord.Key key = Objects.requireNonNull(derivedKeys.get(name));
+        return Objects.requireNonNull(key.transform()).startsWith("truncate")
+                ? Leaves.placed(key.element(), name, Repetition.OPTIONAL, null, null)
+                : KeyTypes.infer(name, partitionPaths);
     }
 
     /** Refuses a column that the files disagree on, or whose values a rewrite would spoil. */

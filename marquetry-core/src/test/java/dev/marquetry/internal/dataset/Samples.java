@@ -89,6 +89,8 @@ final class Samples {
             group.add(name, number);
         } else if (value instanceof Float number) {
             group.add(name, number);
+        } else if (value instanceof Binary bytes) {
+            group.add(name, bytes);
         } else if (value instanceof Double number) {
             group.add(name, number);
         } else {

@@ -3,7 +3,9 @@ package dev.marquetry.internal.dataset.scan;
 import dev.marquetry.internal.dataset.listing.ListedFile;
 import dev.marquetry.internal.dataset.summary.FileSummary;
 import dev.marquetry.internal.dataset.union.Origin;
+import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.storage.FileEntry;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** One file of a dataset. Equal only to itself. */
@@ -36,6 +38,11 @@ public final class DataFile {
 
     public long rows() {
         return summary.rows();
+    }
+
+    /** The value of the source column. */
+    Scalar path() {
+        return new Scalar.Binary(entry().location().getBytes(StandardCharsets.UTF_8));
     }
 
     FileSummary summary() {

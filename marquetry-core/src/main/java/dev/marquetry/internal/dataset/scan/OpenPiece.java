@@ -1,5 +1,6 @@
 package dev.marquetry.internal.dataset.scan;
 
+import dev.marquetry.internal.filter.Skipping;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.parquet.read.Chunk;
@@ -17,7 +18,7 @@ final class OpenPiece implements AutoCloseable {
     private final SharedFooters.Loan loan;
     private final InputFile input;
     private final Footer footer;
-    private final List<RowRange> ranges;
+    private List<RowRange> ranges;
 
     OpenPiece(Piece piece, SharedFooters footers, Storage storage, Arena arena) {
         this.piece = piece;
@@ -51,7 +52,7 @@ final class OpenPiece implements AutoCloseable {
             long first = Math.max(piece.first(), starts[rowGroup]);
             long end = Math.min(piece.end(), starts[rowGroup + 1]);
             if (end > first) {
-                ranges.add(new RowRange(rowGroup, first - starts[rowGroup], end - first));
+                ranges.add(new RowRange(rowGroup, first - starts[rowGroup], end - first, null));
             }
         }
         return ranges;
@@ -64,6 +65,15 @@ final class OpenPiece implements AutoCloseable {
     /** The rows that its columns give, in order. No range is empty, and several may lie in one row group. */
     List<RowRange> ranges() {
         return ranges;
+    }
+
+    /** Leaves only some rows. Called before any other thread sees the piece. */
+    void narrow(List<RowRange> matching) {
+        ranges = matching;
+    }
+
+    Skipping skipping(Arena arena) {
+        return ScanFilter.skipping(file(), input, footer, arena);
     }
 
     long rows() {

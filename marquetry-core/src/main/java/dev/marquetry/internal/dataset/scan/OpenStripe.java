@@ -18,6 +18,7 @@ final class OpenStripe implements StripeReader {
     private final Arena loadedFiles;
     private final List<OpenPiece> pieces = new ArrayList<>();
     private long rows;
+    private boolean dropsRows;
 
     OpenStripe(Scan scan, Arena loadedFiles) {
         this.scan = scan;
@@ -27,7 +28,9 @@ final class OpenStripe implements StripeReader {
     void add(Piece piece) {
         OpenPiece open = scan.open(piece, loadedFiles);
         pieces.add(open);
+        scan.filter().apply(open, scan, loadedFiles);
         rows += open.rows();
+        dropsRows |= open.rows() < piece.rows();
     }
 
     @Override
@@ -42,7 +45,7 @@ final class OpenStripe implements StripeReader {
 
     @Override
     public @Nullable Chunk wholeChunk(int column) {
-        if (pieces.size() != 1) {
+        if (dropsRows || pieces.size() != 1) {
             return null;
         }
         OpenPiece piece = pieces.get(0);
@@ -95,7 +98,7 @@ final class OpenStripe implements StripeReader {
                     close();
                     OpenPiece piece = pieces.get(nextPiece++);
                     leftInPiece = piece.rows();
-                    current = scan.read(piece, column, dictionary, arena);
+                    current = scan.read(piece, piece.ranges(), column, dictionary, arena);
                 }
                 int taken = (int) Math.min(left, leftInPiece);
                 current.read(taken, target);

@@ -12,7 +12,6 @@ import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.work.Resources;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,13 +19,15 @@ import org.jspecify.annotations.Nullable;
 public final class Scan {
     private final Schema schema;
     private final int[] chosen;
+    private final ScanFilter filter;
     private final Resources resources;
     private final SharedFooters footers;
 
     /** {@code schema} has every column of the dataset, and {@code chosen} those of them that stripes give. */
-    public Scan(Schema schema, int[] chosen, SchemaCache schemas, Resources resources) {
+    public Scan(Schema schema, int[] chosen, ScanFilter filter, SchemaCache schemas, Resources resources) {
         this.schema = schema;
         this.chosen = chosen;
+        this.filter = filter;
         this.resources = resources;
         this.footers = new SharedFooters(resources.budget(), schemas);
     }
@@ -34,6 +35,10 @@ public final class Scan {
     /** As {@link Source#stripes} describes. */
     public List<Stripe> stripes(List<DataFile> files, int rows, int threads, long wholeRows) {
         return new StripePlanner(files, this).plan(rows, threads, wholeRows);
+    }
+
+    ScanFilter filter() {
+        return filter;
     }
 
     Resources resources() {
@@ -54,13 +59,19 @@ public final class Scan {
         }
     }
 
-    /** Reads any column of the whole schema over the piece's ranges. */
-    ColumnReader read(OpenPiece piece, int column, @Nullable SharedDictionary dictionary, Arena arena) {
+    /** Reads any column of the whole schema over some ranges of the piece. */
+    ColumnReader read(
+            OpenPiece piece, List<RowRange> ranges, int column, @Nullable SharedDictionary dictionary, Arena arena) {
         DataFile file = piece.file();
         Origin origin = file.origin(column);
         if (origin instanceof Origin.Stored stored) {
             ColumnReader reader = new StoredColumnReader(
-                    piece, stored.column(), stored.widening() == null ? dictionary : null, resources.codecs(), arena);
+                    piece,
+                    ranges,
+                    stored.column(),
+                    stored.widening() == null ? dictionary : null,
+                    resources.codecs(),
+                    arena);
             return stored.levels() == null && stored.widening() == null
                     ? reader
                     : new AdaptedReader(reader, piece, stored.column(), stored, arena);
@@ -69,12 +80,13 @@ public final class Scan {
             if (absent.witness() < 0) {
                 return new NullReader(absent.levels()[0]);
             }
-            ColumnReader witness = new StoredColumnReader(piece, absent.witness(), null, resources.codecs(), arena);
+            ColumnReader witness =
+                    new StoredColumnReader(piece, ranges, absent.witness(), null, resources.codecs(), arena);
             return new AdaptedReader(witness, piece, absent.witness(), absent, arena);
         }
         Scalar value = origin instanceof Origin.FolderKey folder
                 ? FolderValues.value(file.partitionPath(), folder.key(), schema.column(column))
-                : new Scalar.Binary(file.entry().location().getBytes(StandardCharsets.UTF_8));
+                : file.path();
         return new ConstantReader(value, dictionary, arena);
     }
 

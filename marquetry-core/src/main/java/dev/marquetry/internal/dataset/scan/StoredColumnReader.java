@@ -1,33 +1,47 @@
 package dev.marquetry.internal.dataset.scan;
 
+import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.filter.RowMask;
+import dev.marquetry.internal.filter.Window;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.codec.Codecs;
 import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.parquet.read.ChunkReader;
 import dev.marquetry.internal.source.ColumnReader;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a column of one piece as its file stores it, with one chunk open at a time. */
 final class StoredColumnReader implements ColumnReader {
     private final OpenPiece piece;
+    private final List<RowRange> ranges;
     private final int column;
     private final @Nullable SharedDictionary dictionary;
     private final Codecs codecs;
     private final Arena arena;
+    private final Window window = new Window();
     private int nextRange;
+    private @Nullable RowMask mask;
     private long leftInRange;
     private int rowGroup = -1;
     private long position;
     private @Nullable ChunkReader reader;
     private @Nullable Chunk chunk;
 
-    StoredColumnReader(OpenPiece piece, int column, @Nullable SharedDictionary dictionary, Codecs codecs, Arena arena) {
+    StoredColumnReader(
+            OpenPiece piece,
+            List<RowRange> ranges,
+            int column,
+            @Nullable SharedDictionary dictionary,
+            Codecs codecs,
+            Arena arena) {
         this.piece = piece;
+        this.ranges = ranges;
         this.column = column;
         this.dictionary = dictionary;
         this.codecs = codecs;
@@ -39,11 +53,14 @@ final class StoredColumnReader implements ColumnReader {
         try {
             for (int left = rows; left > 0; ) {
                 if (leftInRange == 0) {
-                    enter(piece.ranges().get(nextRange++));
+                    enter(ranges.get(nextRange++));
                 }
                 int count = (int) Math.min(left, leftInRange);
-                Objects.requireNonNull(reader).read(count, target);
-                position += count;
+                if (mask == null) {
+                    readNext(count, target);
+                } else {
+                    count = gather(mask, count, target);
+                }
                 leftInRange -= count;
                 left -= count;
             }
@@ -65,11 +82,39 @@ final class StoredColumnReader implements ColumnReader {
             chunk = piece.chunk(rowGroup, column);
             reader = new ChunkReader(chunk, codecs, dictionary, arena);
         }
-        if (range.first() > position) {
-            reader.skip(range.first() - position);
-        }
-        position = range.first();
+        skipTo(range.first());
+        mask = range.mask();
         leftInRange = range.rows();
+    }
+
+    /** Decodes one window from the next chosen row on, appends up to {@code wanted} of its rows, and counts them. */
+    private int gather(RowMask chosen, int wanted, Vector target) {
+        skipTo(chosen.next(position));
+        try (Arena scratch = arena.open()) {
+            int[] indexes = scratch.ints(Window.MOST_ROWS);
+            int count = chosen.list(position, window.rows(), wanted, indexes);
+            int span = indexes[count - 1] + 1;
+            Vector decoded = new Vector(target.shape(), span, scratch);
+            readNext(span, decoded);
+            window.fit(decoded);
+            target.append(
+                    count == span ? decoded : decoded.select(new Selection.Indexes(indexes, 0, count), scratch),
+                    0,
+                    count);
+            return count;
+        }
+    }
+
+    private void readNext(int rows, Vector target) {
+        Objects.requireNonNull(reader).read(rows, target);
+        position += rows;
+    }
+
+    private void skipTo(long row) {
+        if (row > position) {
+            Objects.requireNonNull(reader).skip(row - position);
+            position = row;
+        }
     }
 
     @Override

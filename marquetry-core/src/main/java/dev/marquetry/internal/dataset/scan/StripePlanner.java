@@ -35,6 +35,10 @@ final class StripePlanner {
         long mostGathered = wantedRows + wantedRows / 4L;
         long mostUnsplit = Math.max(Math.max(mostGathered, wholeRows), total / (2L * threads) + 1);
         long mostHeld = scan.resources().budget().limit() / HELD_PART / threads;
+        if (!scan.filter().passesAll()) {
+            // At a bit for each row, a stripe's masks then take an eighth of what it may hold.
+            mostUnsplit = Math.min(mostUnsplit, Math.max(mostGathered, mostHeld));
+        }
         for (DataFile file : files) {
             Piece whole = new Piece(file, 0, file.rows());
             if (heldBytes + whole.heldBytes() > mostHeld

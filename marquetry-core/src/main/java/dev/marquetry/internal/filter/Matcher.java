@@ -1,0 +1,156 @@
+package dev.marquetry.internal.filter;
+
+import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Coded;
+import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Runs;
+import dev.marquetry.internal.column.SharedDictionary;
+import dev.marquetry.internal.column.Values;
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.Budget;
+import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.order.NumberWords;
+import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.SortOrder;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The kernels that test a window of one column. Each sets a byte for every row: 1 if it passes, else 0. */
+final class Matcher implements AutoCloseable {
+    /** Up to this many cuts, a pass for each beats a search. */
+    private static final int FEW_CUTS = 12;
+
+    private static final int DICTIONARY_BYTES = 2 << 20;
+
+    private final SortOrder order;
+    private final Arena arena;
+    private final SharedDictionary dictionary;
+    private final long[] batch;
+
+    /** For each set, whether it holds each of the dictionary's entries so far. */
+    private final IdentityHashMap<ValueSet, ByteSink> verdicts = new IdentityHashMap<>();
+
+    Matcher(Column column, Budget budget) {
+        this.order = column.order();
+        this.arena = budget.open();
+        this.dictionary = new SharedDictionary(column.typeLength(), new AtomicLong(DICTIONARY_BYTES), budget);
+        this.batch = arena.longs(Window.MOST_ROWS);
+    }
+
+    /** The dictionary whose codes it can test. */
+    SharedDictionary dictionary() {
+        return dictionary;
+    }
+
+    void test(Condition.Test test, Vector vector, byte[] flags) {
+        if (test instanceof Condition.Presence presence) {
+            testPresence(presence, vector, flags);
+            return;
+        }
+        if (vector.valueCount() > 0) {
+            ValueSet set = ((Condition.Member) test).values();
+            Values values = vector.values();
+            if (values instanceof Integers numbers) {
+                testNumbers(set, numbers, flags);
+            } else if (values instanceof Coded coded) {
+                testCodes(set, coded.codes(), flags);
+            } else {
+                testBytes(set, (Binaries) values, flags, 0);
+            }
+        }
+        int[] starts = vector.valueStarts();
+        for (int row = vector.rows() - 1; starts != null && row >= 0; row--) {
+            flags[row] = (byte) (flags[starts[row]] & (starts[row + 1] - starts[row]));
+        }
+    }
+
+    private void testPresence(Condition.Presence test, Vector vector, byte[] flags) {
+        int rows = vector.rows();
+        if (vector.entries() == rows) {
+            vector.definitions().read(0, rows, batch);
+        } else {
+            for (int row = 0; row < rows; row++) {
+                batch[row] = vector.definitions().get(vector.entryStart(row));
+            }
+        }
+        Arrays.fill(flags, 0, rows, flag(!test.present()));
+        flipFrom(test.level(), rows, flags);
+    }
+
+    private void testNumbers(ValueSet set, Integers numbers, byte[] flags) {
+        Runs runs = numbers.runs();
+        if (runs != null) {
+            for (int run = 0; run < runs.count(); run++) {
+                int rank = set.rankOfWord(NumberWords.of(order, runs.value(run)));
+                Arrays.fill(flags, runs.start(run), runs.end(run), flag(set.holdsAfter(rank)));
+            }
+            return;
+        }
+        int count = numbers.size();
+        numbers.read(0, count, batch);
+        NumberWords.convert(order, batch, 0, count);
+        if (set.words().length > FEW_CUTS) {
+            for (int i = 0; i < count; i++) {
+                flags[i] = flag(set.holdsAfter(set.rankOfWord(batch[i])));
+            }
+            return;
+        }
+        Arrays.fill(flags, 0, count, flag(set.holdsAfter(0)));
+        for (long cut : set.words()) {
+            flipFrom(cut, count, flags);
+        }
+    }
+
+    /** Flips the flag of each word of the batch that is at least {@code cut}, without a branch to mispredict. */
+    private void flipFrom(long cut, int count, byte[] flags) {
+        long[] words = batch;
+        for (int i = 0; i < count; i++) {
+            long word = words[i];
+            long difference = word - cut;
+            long below = difference ^ ((word ^ cut) & (difference ^ word));
+            flags[i] ^= (byte) (~below >>> 63);
+        }
+    }
+
+    /** Tests each entry of the dictionary once. */
+    private void testCodes(ValueSet set, Integers codes, byte[] flags) {
+        ByteSink known = verdicts.computeIfAbsent(set, unused -> new ByteSink(arena));
+        while (known.size() <= codes.max()) {
+            int count = (int) Math.min(Values.BATCH, codes.max() + 1 - known.size());
+            for (int i = 0; i < count; i++) {
+                batch[i] = (long) known.size() + i;
+            }
+            try (Arena scratch = arena.open()) {
+                Integers fresh = new Integers(count, scratch);
+                fresh.append(batch, count);
+                testBytes(set, dictionary.decode(fresh, scratch), known.reserve(count), known.size());
+            }
+            known.advance(count);
+        }
+        byte[] table = known.array();
+        int count = codes.size();
+        codes.read(0, count, batch);
+        for (int i = 0; i < count; i++) {
+            flags[i] = table[(int) batch[i]];
+        }
+    }
+
+    private static void testBytes(ValueSet set, Binaries values, byte[] flags, int at) {
+        byte[] data = values.data();
+        for (int i = 0; i < values.size(); i++) {
+            flags[at + i] = flag(set.holdsAfter(set.rank(data, values.offset(i), values.length(i))));
+        }
+    }
+
+    private static byte flag(boolean truth) {
+        return (byte) (truth ? 1 : 0);
+    }
+
+    @Override
+    public void close() {
+        dictionary.close();
+        arena.close();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.marquetry.internal.filter;
+
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.Bytes;
+import java.util.Arrays;
+
+/** One bit for each of some consecutive rows of a row group. Filled by one thread, then only read. */
+public final class RowMask {
+    /** Gathers the lowest bit of each byte of a word into its highest byte. */
+    private static final long GATHER = 0x0102040810204080L;
+
+    /** So many words without a row end a span: passing over them is cheaper than decoding, and may spare a page. */
+    private static final int GAP_WORDS = 4;
+
+    private final long first;
+    private final long[] words;
+    private long count;
+
+    /** No row is chosen yet. */
+    public RowMask(long first, long rows, Arena arena) {
+        long length = rows / Long.SIZE + 2;
+        this.first = first;
+        this.words = arena.longs(length);
+        Arrays.fill(words, 0, (int) length, 0);
+    }
+
+    /** The chosen rows. */
+    public long count() {
+        return count;
+    }
+
+    /** Gives its memory back early. */
+    public void release(Arena arena) {
+        arena.release(words);
+    }
+
+    /** The first chosen row from {@code row} on. There must be one. */
+    public long next(long row) {
+        long bit = Math.max(0, row - first);
+        int index = (int) (bit / Long.SIZE);
+        long word = words[index] & (-1L << bit);
+        while (word == 0) {
+            word = words[++index];
+        }
+        return first + (long) index * Long.SIZE + Long.numberOfTrailingZeros(word);
+    }
+
+    /**
+     * Lists the chosen rows that are worth decoding together, as their distances from {@code row}, and returns how many
+     * there are. They lie within {@code span} rows and number at most {@code wanted}, which the mask must still have.
+     */
+    public int list(long row, int span, int wanted, int[] target) {
+        long bit = row - first;
+        int index = (int) (bit / Long.SIZE);
+        long word = words[index] & (-1L << bit);
+        int listed = 0;
+        for (int base = (int) -(bit % Long.SIZE), empty = 0; ; word = words[++index]) {
+            empty = word == 0 ? empty + 1 : 0;
+            word &= Bytes.mask(Math.min(Long.SIZE, span - base));
+            for (int end = Math.min(wanted, listed + Long.bitCount(word)); listed < end; word &= word - 1) {
+                target[listed++] = base + Long.numberOfTrailingZeros(word);
+            }
+            base += Long.SIZE;
+            if (listed == wanted || base >= span || empty == GAP_WORDS) {
+                return listed;
+            }
+        }
+    }
+
+    void chooseAll(long row, long rows) {
+        for (long done = 0; done < rows; done += Long.SIZE) {
+            choose(row + done, Bytes.mask((int) Math.min(Long.SIZE, rows - done)));
+        }
+    }
+
+    /** Chooses the rows whose flag is 1. The flags have an arena's padding, which is cleared. */
+    void choose(long row, int rows, byte[] flags) {
+        Arrays.fill(flags, rows, rows + Long.SIZE, (byte) 0);
+        for (int done = 0; done < rows; done += Long.SIZE) {
+            long bits = 0;
+            for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+                bits |= ((Bytes.getLong(flags, done + shift) * GATHER) >>> (Long.SIZE - Byte.SIZE)) << shift;
+            }
+            choose(row + done, bits);
+        }
+    }
+
+    private void choose(long row, long bits) {
+        long bit = row - first;
+        int index = (int) (bit / Long.SIZE);
+        words[index] |= bits << bit;
+        words[index + 1] |= (bits >>> 1) >>> ~bit;
+        count += Long.bitCount(bits);
+    }
+}
