@@ -22,7 +22,7 @@ final class CellHasher implements AutoCloseable {
     private final BlockReader reader;
     private final Arena arena;
 
-    /** The hash of each definition level that has no value. */
+    /** The hash of each definition level that has no value, and a spare place for the one that has. */
     private final long[] gaps;
 
     private long[] entryHashes = {};
@@ -33,8 +33,8 @@ final class CellHasher implements AutoCloseable {
         this.operand = operand;
         this.seed = Hashes.arbitrary(number);
         this.arena = budget.open();
-        this.gaps = new long[operand.gaps().length];
-        for (int level = 0; level < gaps.length; level++) {
+        this.gaps = new long[operand.gaps().length + 1];
+        for (int level = 0; level < operand.gaps().length; level++) {
             gaps[level] = Hashes.arbitrary(seed + operand.gaps()[level]);
         }
         Column column = operand.column();
@@ -132,10 +132,14 @@ final class CellHasher implements AutoCloseable {
 
     /** Swaps definition levels for the hashes of their values or gaps, and returns the index of the next value. */
     private int fillGaps(long[] levels, int count, long[] values, int firstValue) {
+        int defined = gaps.length - 1;
         int next = firstValue;
         for (int i = 0; i < count; i++) {
             int level = (int) levels[i];
-            levels[i] = level < gaps.length ? gaps[level] : values[next++];
+            // All ones where there is no value, because a branch here is mispredicted.
+            int absent = (level - defined) >> 31;
+            levels[i] = (gaps[level] & absent) | (values[next] & ~absent);
+            next += 1 + absent;
         }
         return next;
     }
@@ -155,9 +159,13 @@ final class CellHasher implements AutoCloseable {
                 // All ones where the entry goes on with a row, so that no branch is needed.
                 long continues = -repetitions[i] >> 63;
                 row += 1 + (int) continues;
-                hash = Hashes.mix((hash & continues) + entries[i] + repetitions[i] * Hashes.GOLDEN);
+                // Entries are mixed already, so the step between them need only be one to one and not linear.
+                hash = ((hash ^ (hash >>> 29)) * Hashes.GOLDEN & continues) + (entries[i] ^ repetitions[i]);
                 cells[row] = hash;
             }
+        }
+        for (int i = 0; i <= row; i++) {
+            cells[i] = Hashes.mix(cells[i]);
         }
     }
 }

@@ -1,11 +1,11 @@
 package dev.marquetry.internal.verify;
 
-import net.jpountz.xxhash.XXHash64;
-import net.jpountz.xxhash.XXHashFactory;
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
 
 /** The hashes that digests are made of. They catch accidents; they do not resist someone who builds a collision. */
 final class Hashes {
-    private static final XXHash64 BYTES = XXHashFactory.safeInstance().hash64();
+    private static final Hasher64 BYTES = Hashing.wyhashFinal4();
 
     /** Odd, and the golden ratio's fraction, whose multiples spread evenly. */
     static final long GOLDEN = 0x9E37_79B9_7F4A_7C15L;
@@ -13,7 +13,7 @@ final class Hashes {
     private Hashes() {}
 
     static long of(byte[] bytes, int offset, int length) {
-        return BYTES.hash(bytes, offset, length, 0);
+        return BYTES.hashBytesToLong(bytes, offset, length);
     }
 
     /** SplitMix64's finaliser: one to one, and every bit of the word changes every bit of the result. */

@@ -3,6 +3,7 @@ package dev.marquetry.internal.verify;
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
 import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
@@ -13,11 +14,14 @@ import dev.marquetry.internal.parquet.bloom.BloomFilter;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.PhysicalType;
 import dev.marquetry.internal.schema.SortOrder;
+import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a chunk's values, and shows each to the claims of its page and its chunk, and to its Bloom filter. */
 final class ValueAudit {
+    private static final int REMEMBERED = 1 << 14;
+
     private final Column column;
     private final SortOrder order;
     private final BlockReader reader;
@@ -25,6 +29,9 @@ final class ValueAudit {
     private final @Nullable BloomFilter filter;
     private final long[] batch;
     private final byte[] plain = new byte[Long.BYTES];
+
+    /** Numbers that the filter has been asked about, by their low bits; most columns with a filter repeat a few. */
+    private final long[] lookedUp;
 
     /** The codes that the current page has shown. */
     private final BitSet seen = new BitSet();
@@ -40,6 +47,9 @@ final class ValueAudit {
         this.page = chunk;
         this.filter = filter;
         this.batch = arena.longs(Values.BATCH);
+        this.lookedUp = filter == null || Shape.of(column).binary() ? new long[0] : arena.longs(REMEMBERED);
+        // Each slot starts with a number that belongs in the next, so that none counts as seen.
+        Arrays.setAll(lookedUp, slot -> slot + 1L);
     }
 
     boolean filterLacksValue() {
@@ -137,7 +147,9 @@ final class ValueAudit {
         int width = column.typeLength();
         boolean bigEndian = column.type() == PhysicalType.FIXED_LEN_BYTE_ARRAY && order == SortOrder.DECIMAL;
         for (int i = 0; i < count; i++) {
-            if (i == 0 || batch[i] != batch[i - 1]) {
+            int slot = (int) batch[i] & (REMEMBERED - 1);
+            if (lookedUp[slot] != batch[i]) {
+                lookedUp[slot] = batch[i];
                 Bytes.putLong(plain, 0, bigEndian ? Long.reverseBytes(batch[i]) : batch[i]);
                 filterLacksValue |= !bloom.mightContain(plain, bigEndian ? Long.BYTES - width : 0, width);
             }
