@@ -1,6 +1,8 @@
 """Writes the benchmark inputs that come from pyarrow or Polars: python inputs.py NAME PATH."""
 
+import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -100,12 +102,38 @@ def ordered(path):
     pq.write_table(events(np.sort(instants())), path)
 
 
+def keys(path):
+    """More rows than a 32-bit integer counts, in row groups that do not line up with the keys."""
+    runs = [pl.LazyFrame().select(int=pl.repeat(key, 2**20, dtype=pl.Int64)) for key in range(3_072)]
+    pl.concat(runs).sink_parquet(path, compression="zstd", row_group_size=104_858)
+
+
+def wide(path):
+    """Only the footers matter, so row groups are tiny and all but the first few files are copies."""
+    group_rows = 4
+    row_group_counts = [18, 19, 20, 21, 22]
+    kinds = [
+        lambda rows: random.integers(0, 1_000_000, rows),
+        lambda rows: random.random(rows),
+        lambda rows: labels("category-", 100, rows),
+    ]
+    Path(path).mkdir()
+    files = [Path(path, f"part-{number:05}.parquet") for number in range(500)]
+    for file, groups in zip(files, row_group_counts):
+        columns = {f"feature_{number}": kinds[number % len(kinds)](groups * group_rows) for number in range(1_200)}
+        pq.write_table(pa.table(columns), file, row_group_size=group_rows)
+    for number in range(len(row_group_counts), len(files)):
+        shutil.copyfile(files[number % len(row_group_counts)], files[number])
+
+
 INPUTS = {
     "mixed.parquet": mixed,
     "nested.parquet": nested,
     "one-row-group.parquet": one_row_group,
     "uuid.parquet": uuid,
     "ordered.parquet": ordered,
+    "keys.parquet": keys,
+    "wide": wide,
 }
 
 if __name__ == "__main__":

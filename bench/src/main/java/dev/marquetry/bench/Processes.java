@@ -11,6 +11,9 @@ import java.util.List;
 
 /** Runs child processes. One that cannot start or exits with an error is a {@link BenchFailure}. */
 final class Processes {
+    /** The file in the scratch folder that receives a measured process's standard output. */
+    static final String STANDARD_OUTPUT = "stdout";
+
     /** A process that has ended well, with what it wrote to standard output. */
     record Finished(double seconds, long peakBytes, String printed) {}
 
@@ -33,7 +36,7 @@ final class Processes {
      */
     static Finished measure(List<String> command, Path scratch) throws IOException, InterruptedException {
         Path peakKibibytes = scratch.resolve("peak");
-        Path printed = scratch.resolve("stdout");
+        Path printed = scratch.resolve(STANDARD_OUTPUT);
         Path errors = scratch.resolve("stderr");
         List<String> timed = new ArrayList<>(List.of("time", "--format=%M", "--output=" + peakKibibytes));
         timed.addAll(command);

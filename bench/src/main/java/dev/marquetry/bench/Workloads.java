@@ -3,6 +3,7 @@ package dev.marquetry.bench;
 import static dev.marquetry.bench.Contender.DUCKDB;
 import static dev.marquetry.bench.Contender.MARQUETRY;
 import static dev.marquetry.bench.Contender.POLARS;
+import static dev.marquetry.bench.Partition.partition;
 import static dev.marquetry.bench.Rewrite.Key.ascending;
 import static dev.marquetry.bench.Rewrite.Key.descending;
 import static dev.marquetry.bench.Rewrite.compact;
@@ -41,7 +42,14 @@ final class Workloads implements Iterable<String>, ITypeConverter<Workload> {
             new Workload("sort-one-row-group", Input.fromPython("one-row-group.parquet", "snappy"), sort("time")),
             new Workload("sort-uuid", Input.fromPython("uuid.parquet", "snappy"), sort("id")),
             new Workload("sort-ordered", Input.fromPython("ordered.parquet", "snappy"), sort("time")),
-            new Workload("compact", PIECES, compact()));
+            new Workload(
+                    "partition-keys",
+                    Input.fromPython("keys.parquet", "zstd"),
+                    partition("int").keepingKeys()),
+            new Workload("partition-many", SCALE_10, partition("l_shipdate")).limiting(MARQUETRY),
+            new Workload("partition-few", SCALE_10, partition("l_shipmode")),
+            new Workload("compact", PIECES, compact()),
+            new Workload("inspect", Input.fromPython("wide", "snappy"), new Inspect()));
 
     @Override
     public Iterator<String> iterator() {

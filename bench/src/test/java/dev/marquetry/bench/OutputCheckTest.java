@@ -94,6 +94,43 @@ class OutputCheckTest {
         assertThatThrownBy(() -> compacted.verify(wrong)).hasMessageContaining("order of ties");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            concat(b, 'x')          | hash of the keys
+            if(id = 500, 'b1', b)   | hash of each key
+            """)
+    void rejectsARowInTheWrongPartition(String key, String fact) throws SQLException {
+        OutputCheck partitioned = new OutputCheck(Partition.partition("b"), folder.resolve("input.parquet"), folder);
+        String rows = "SELECT * REPLACE (" + key + " AS b) FROM original";
+        Path output = write(rows, "misplaced", "PARTITION_BY b", "OVERWRITE");
+
+        assertThatThrownBy(() -> partitioned.verify(output)).hasMessageStartingWith("wrong " + fact);
+    }
+
+    @Test
+    void requiresOneFileForEachKey() throws SQLException {
+        OutputCheck partitioned = new OutputCheck(Partition.partition("b"), folder.resolve("input.parquet"), folder);
+        Path whole = write("FROM original", "whole", "PARTITION_BY b");
+        write("FROM original WHERE id <> 500", "split", "PARTITION_BY b");
+        Path split = write("FROM original WHERE id = 500", "split", "PARTITION_BY b", "APPEND");
+
+        assertThatCode(() -> partitioned.verify(whole)).doesNotThrowAnyException();
+        assertThatThrownBy(() -> partitioned.verify(split)).hasMessage("wrong file count: expected 5, found 6");
+    }
+
+    @Test
+    void comparesAnInspectionWithTheFooters() throws IOException, SQLException {
+        OutputCheck inspected = new OutputCheck(new Inspect(), folder.resolve("input.parquet"), folder);
+        String report = """
+                {"files": 1, "rows": 1000, "row_groups": 1, "columns": 5, "schemas": []}
+                """;
+        Path right = Files.writeString(folder.resolve("right"), report);
+        Path wrong = Files.writeString(folder.resolve("wrong"), report.replace("1000", "999"));
+
+        assertThatCode(() -> inspected.verify(right)).doesNotThrowAnyException();
+        assertThatThrownBy(() -> inspected.verify(wrong)).hasMessage("wrong rows: expected 1000, found 999");
+    }
+
     private static Path write(String query, String name, String... options) throws SQLException {
         Path target = folder.resolve(name);
         try (DuckDb database = DuckDb.inMemory(folder)) {
