@@ -1,6 +1,7 @@
 package dev.marquetry;
 
 import dev.marquetry.internal.job.HeadJob;
+import dev.marquetry.internal.job.InspectJob;
 import dev.marquetry.internal.job.PlanJob;
 import dev.marquetry.internal.job.RewriteJob;
 import dev.marquetry.internal.job.RewriteReport;
@@ -264,6 +265,23 @@ public final class Job {
         PhaseMeter meter = new PhaseMeter(options.listener);
         MarquetryException.translating(
                 () -> HeadJob.run(options.inputSettings(), rows, visitor::begin, visitor::visit, storage(), meter));
+    }
+
+    /**
+     * Describes the input's layout from its footers. Damaged files and clashing schemas are reported, not refused.
+     *
+     * @param columns those whose ranges to measure; if there are none, the first key of the order that the files declare
+     * @throws MarquetryException if the inputs cannot be listed, a column is unknown, or the job is cancelled
+     */
+    public Inspection inspect(String... columns) {
+        return inspect(List.of(columns), 0);
+    }
+
+    /** The same as {@link #inspect(String...)}, with the ranges of up to {@code others} more columns. */
+    public Inspection inspect(List<String> columns, int others) {
+        PhaseMeter meter = new PhaseMeter(options.listener);
+        return MarquetryException.translating(
+                () -> Inspections.of(InspectJob.run(options.inputSettings(), columns, others, storage(), meter)));
     }
 
     private static Storage storage() {

@@ -9,6 +9,7 @@ enum Commands {
     SORT("Order rows by one or more keys."),
     PARTITION("Split into key=value folders, one file a partition."),
     COMPACT("Rewrite into well-sized files and row groups, keeping the order."),
+    INSPECT("Show a dataset's layout, and what a rewrite would gain."),
     HEAD("Show the first rows."),
     VERIFY("Check that a rewrite, by any tool, has the same rows and true statistics.");
 
@@ -34,6 +35,7 @@ enum Commands {
             case SORT -> new SortCommand(syntax);
             case PARTITION -> new PartitionCommand(syntax);
             case COMPACT -> new CompactCommand(syntax);
+            case INSPECT -> new InspectCommand(syntax);
             case HEAD -> new HeadCommand(syntax);
             case VERIFY -> new VerifyCommand(syntax);
         };

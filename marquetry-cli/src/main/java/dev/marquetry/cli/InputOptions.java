@@ -2,6 +2,7 @@ package dev.marquetry.cli;
 
 import dev.marquetry.Job;
 import dev.marquetry.Marquetry;
+import java.util.List;
 
 /** The inputs, and the options that choose what is read of them. */
 final class InputOptions {
@@ -23,6 +24,10 @@ final class InputOptions {
                 "--columns");
         where = syntax.option("CONDITION", "Keep only the rows for which this SQL condition is true.", "--where");
         sourceColumn = syntax.option("NAME", "Add a column that holds each row's input file.", "--source-column");
+    }
+
+    List<String> typed() {
+        return inputs.texts();
     }
 
     Job read() {

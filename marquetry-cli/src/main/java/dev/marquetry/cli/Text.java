@@ -55,4 +55,22 @@ final class Text {
         }
         return time.toMinutes() + " min " + time.toSecondsPart() + " s";
     }
+
+    /** {@code 42%}, {@code 4.2%}, {@code <0.1%}. */
+    static String percent(double share) {
+        long tenths = Math.round(share * 1000);
+        if (tenths >= 100 || share == 0) {
+            return Math.round(share * 100) + "%";
+        }
+        return tenths == 0 ? "<0.1%" : tenths / 10 + "." + tenths % 10 + "%";
+    }
+
+    /** At most {@code length} characters. The middle is left out, since long names tend to differ at their ends. */
+    static String shorten(String text, int length) {
+        if (text.codePointCount(0, text.length()) <= length) {
+            return text;
+        }
+        return text.substring(0, text.offsetByCodePoints(0, length / 2)) + "…"
+                + text.substring(text.offsetByCodePoints(text.length(), -(length - 1) / 2));
+    }
 }

@@ -14,7 +14,7 @@ final class DuckDb {
 
     private DuckDb() {}
 
-    /** Runs a statement, and returns the first column of its rows if it has any. */
+    /** Runs a statement, and returns the cells of its rows, row by row, if it has any. */
     static List<String> run(String sql) throws SQLException {
         List<String> values = new ArrayList<>();
         try (Connection connection = DriverManager.getConnection(URL);
@@ -22,7 +22,9 @@ final class DuckDb {
             if (statement.execute(sql)) {
                 ResultSet rows = statement.getResultSet();
                 while (rows.next()) {
-                    values.add(rows.getString(1));
+                    for (int column = 1; column <= rows.getMetaData().getColumnCount(); column++) {
+                        values.add(rows.getString(column));
+                    }
                 }
             }
         }

@@ -21,7 +21,9 @@ import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a job as one table. It holds summaries only, so there is nothing to close. Immutable. */
@@ -96,17 +98,26 @@ public final class Dataset implements Source {
             Listing.Result listing,
             List<ListedFile> chosen,
             Resources resources) {
-        List<FileEntry> entries = new ArrayList<>();
-        for (ListedFile file : chosen) {
-            entries.add(file.entry());
-        }
         SchemaCache schemas = new SchemaCache();
-        Summary summary = Summariser.summarise(entries, schemas, resources);
+        Summary summary = Summariser.summarise(ListedFile.entries(chosen), schemas, resources);
+        Dataset dataset = unchecked(request, where, listing, chosen, summary, schemas, resources);
+        for (int column : dataset.whole.projection.columns()) {
+            dataset.whole.table.requireReadable(column);
+        }
+        return dataset;
+    }
+
+    /** A dataset of {@code chosen}, which are summarised. Its rows may be read only if it has no {@link #refusals}. */
+    public static Dataset unchecked(
+            DatasetRequest request,
+            @Nullable Expression where,
+            Listing.Result listing,
+            List<ListedFile> chosen,
+            Summary summary,
+            SchemaCache schemas,
+            Resources resources) {
         Table table = new Table(chosen, Where.partitionPaths(listing.files()), summary, request.sourceColumn());
         Projection projection = Projection.of(table.schema(), request.columns(), request.sourceColumn() != null);
-        for (int column : projection.columns()) {
-            table.requireReadable(column);
-        }
         Where bound = new Where(where, table, listing.files(), schemas, resources);
         return new Dataset(
                 new Whole(table, projection, bound, listing.folders(), summary.footerKeys(), schemas, resources),
@@ -185,6 +196,23 @@ public final class Dataset implements Source {
             bytes += file.entry().length();
         }
         return bytes;
+    }
+
+    /** Why columns cannot be read: the files disagree on them, or a rewrite would spoil their values. */
+    public List<String> refusals() {
+        Set<String> refusals = new LinkedHashSet<>();
+        for (int column : whole.projection.columns()) {
+            String refusal = whole.table.refusal(column);
+            if (refusal != null) {
+                refusals.add(refusal);
+            }
+        }
+        return List.copyOf(refusals);
+    }
+
+    /** The number that a column has in a file; negative if the file does not store it. */
+    public int storedColumn(DataFile file, int column) {
+        return Family.storedColumn(file.origin(whole.projection.columns()[column]));
     }
 
     public ColumnHistory history(int column) {

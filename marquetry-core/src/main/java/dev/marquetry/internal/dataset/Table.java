@@ -226,15 +226,22 @@ final class Table {
 
     /** Refuses a column that the files disagree on, or whose values a rewrite would spoil. */
     void requireReadable(int column) {
+        String refusal = refusal(column);
+        if (refusal != null) {
+            throw Failure.unsupported(refusal);
+        }
+    }
+
+    /** Null, unless the files disagree on the column or a rewrite would spoil its values. */
+    @Nullable
+    String refusal(int column) {
         String refusal = clashes.get(column);
         for (int i = 0; refusal == null && i < families.size(); i++) {
             Family family = families.get(i);
             refusal =
                     family.totals().refusal(Family.storedColumn(family.origins().get(column)));
         }
-        if (refusal != null) {
-            throw Failure.unsupported(refusal);
-        }
+        return refusal;
     }
 
     /** Refuses another schema that clashes with the files'. Keys whose type was only guessed cannot clash. */

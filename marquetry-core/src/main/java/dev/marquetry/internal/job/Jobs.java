@@ -25,8 +25,10 @@ final class Jobs {
     }
 
     static Dataset open(InputSettings settings, Resources resources) {
-        return Dataset.open(
-                new DatasetRequest(settings.inputs(), settings.columns(), settings.where(), settings.sourceColumn()),
-                resources);
+        return Dataset.open(request(settings), resources);
+    }
+
+    static DatasetRequest request(InputSettings settings) {
+        return new DatasetRequest(settings.inputs(), settings.columns(), settings.where(), settings.sourceColumn());
     }
 }

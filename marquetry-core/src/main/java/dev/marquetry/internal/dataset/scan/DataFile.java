@@ -49,7 +49,7 @@ public final class DataFile {
         return summary;
     }
 
-    Origin origin(int column) {
+    public Origin origin(int column) {
         return origins.get(column);
     }
 }

@@ -18,7 +18,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Reduces one footer to its part of a summary. */
-final class FooterDigest implements FooterOutline.Visitor {
+public final class FooterDigest implements FooterOutline.Visitor {
     private static final int LEAST_STRIPE_ROWS = 32 * 1024;
     private static final int NOT_BINARY = -1;
 
@@ -35,7 +35,7 @@ final class FooterDigest implements FooterOutline.Visitor {
     private long rows;
     private @Nullable List<SortingColumn> order;
 
-    FooterDigest(String location, InputFile file, Arena arena, Codecs codecs, Summary summary) {
+    public FooterDigest(String location, InputFile file, Arena arena, Codecs codecs, Summary summary) {
         this.location = location;
         this.file = file;
         this.arena = arena;

@@ -2,49 +2,27 @@ package dev.marquetry.internal.dataset.summary;
 
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.parquet.codec.Codecs;
 import dev.marquetry.internal.parquet.footer.FooterOutline;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
-import dev.marquetry.internal.work.Meter;
 import dev.marquetry.internal.work.Resources;
-import dev.marquetry.internal.work.Workers;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
-/** Reads footers in parallel. Each is reduced in the task that read it, and tasks' summaries merge as they finish. */
-public final class Summariser {
-    /** Files of one task: enough that merging is rare, and few enough that threads end together. */
-    private static final int MOST_FILES = 16;
-
-    /** What a task is presumed to need. One that needs more than is left is run again with fewer threads. */
-    private static final long TASK_BYTES = 8 << 20;
-
+/** Reads footers in parallel. Each is reduced to its summary in the task that read it. */
+public final class Summariser implements FooterPass.Part<Summariser> {
     private final SchemaCache schemas;
-    private final Resources resources;
-    private final Summary merged = new Summary();
-    private final Map<Integer, Summary> early = new HashMap<>();
-    private int nextTask;
+    private final Codecs codecs;
+    private final Summary summary = new Summary();
 
-    private Summariser(SchemaCache schemas, Resources resources) {
+    private Summariser(SchemaCache schemas, Codecs codecs) {
         this.schemas = schemas;
-        this.resources = resources;
+        this.codecs = codecs;
     }
 
     public static Summary summarise(List<FileEntry> files, SchemaCache schemas, Resources resources) {
-        Summariser summariser = new Summariser(schemas, resources);
-        Workers workers = resources.workers();
-        int size = Math.max(1, Math.min(MOST_FILES, files.size() / workers.threads() / 4));
-        resources.meter().begin(Meter.Phase.OPEN, files.size());
-        workers.limit(resources.budget().limit() / TASK_BYTES);
-        workers.forEachWithinBudget((files.size() + size - 1) / size, task -> {
-            List<FileEntry> part = files.subList(task * size, Math.min(files.size(), (task + 1) * size));
-            summariser.merge(task, summariser.read(part));
-            resources.meter().advance(part.size());
-        });
-        workers.limit(workers.threads());
-        return summariser.merged;
+        return FooterPass.run(files, resources, () -> new Summariser(schemas, resources.codecs())).summary;
     }
 
     /** Names the file in a failure, unless storage has done so or the file is not to blame. */
@@ -53,28 +31,13 @@ public final class Summariser {
         return placed ? failure : failure.at(entry.location());
     }
 
-    private Summary read(List<FileEntry> files) {
-        Summary summary = new Summary();
-        for (FileEntry entry : files) {
-            resources.workers().checkStopped();
-            try (Arena arena = resources.budget().open();
-                    InputFile file = resources.storage().open(entry)) {
-                FooterOutline.visit(
-                        file,
-                        arena,
-                        schemas,
-                        new FooterDigest(entry.location(), file, arena, resources.codecs(), summary));
-            } catch (Failure failure) {
-                throw placed(failure, entry);
-            }
-        }
-        return summary;
+    @Override
+    public void read(int index, FileEntry entry, InputFile file, Arena arena) {
+        FooterOutline.visit(file, arena, schemas, new FooterDigest(entry.location(), file, arena, codecs, summary));
     }
 
-    private synchronized void merge(int task, Summary summary) {
-        early.put(task, summary);
-        for (Summary next = early.remove(nextTask); next != null; next = early.remove(++nextTask)) {
-            merged.merge(next);
-        }
+    @Override
+    public void append(Summariser next) {
+        summary.merge(next.summary);
     }
 }

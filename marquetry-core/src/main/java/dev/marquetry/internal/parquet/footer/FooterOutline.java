@@ -7,6 +7,7 @@ import dev.marquetry.internal.parquet.thrift.Tags;
 import dev.marquetry.internal.parquet.thrift.ThriftReader;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.storage.InputFile;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,6 +25,9 @@ public final class FooterOutline {
 
         /** Follows the chunks of each row group. */
         void rowGroup(long rows, List<SortingColumn> order);
+
+        /** The footer's {@code created_by}, if it has one. */
+        default void writer(String createdBy) {}
 
         /** Comes last. {@code openBytes} is about what a {@link Footer} of this file takes of its arena. */
         void end(List<KeyValue> keyValues, long openBytes);
@@ -58,6 +62,8 @@ public final class FooterOutline {
                 case Tags.FileMetaData.SCHEMA ->
                     refuseRepeated(!schemas.read(in).equals(schema));
                 case Tags.FileMetaData.KEY_VALUES -> keyValues = KeyValue.readList(in);
+                case Tags.FileMetaData.CREATED_BY ->
+                    visitor.writer(new String(in.readBinary(), StandardCharsets.UTF_8));
                 case Tags.FileMetaData.ENCRYPTION_ALGORITHM -> throw FooterBytes.encrypted();
                 default -> in.skip(tag);
             }

@@ -1,0 +1,5 @@
+/** Measures a dataset's layout from its footers alone. */
+@NullMarked
+package dev.marquetry.internal.inspect;
+
+import org.jspecify.annotations.NullMarked;
