@@ -71,8 +71,10 @@ final class VerifyCommand implements Command {
         }
         String same =
                 "the same " + Text.count(verdict.rowsAfter(), "row") + " in " + Text.count(verdict.columns(), "column");
+        // A note may say that part of the order was not checked.
+        boolean ordered = keys.isGiven() && verdict.findings(Finding.Kind.NOTE).isEmpty();
         return passed
-                ? "Passed: " + same + (keys.isGiven() ? ", in order" : "") + ", with true statistics and indexes"
+                ? "Passed: " + same + (ordered ? ", in order" : "") + ", with true statistics and indexes"
                 : "Failed, though with " + same;
     }
 
