@@ -53,28 +53,33 @@ final class Digest {
 
     /** Adds the hashes of a column's cells to its own sum, and to the two halves of the hashes of their rows. */
     void addCells(int column, long[] cells, int count, long[] lows, long[] highs, int first) {
-        long sum = 0;
         for (int i = 0; i < count; i++) {
-            long cell = cells[i];
-            sum += cell;
-            lows[first + i] += cell;
-            highs[first + i] += cell * (cell >>> Integer.SIZE);
+            lows[first + i] += cells[i];
         }
-        columns[column] += sum;
+        for (int i = 0; i < count; i++) {
+            highs[first + i] += cells[i] * (cells[i] >>> Integer.SIZE);
+        }
+        columns[column] += sum(cells, 0, count);
     }
 
-    /** Adds rows that have all of their cells. Mixing them first is what ties a row's cells together. */
+    /** Adds rows that have all of their cells. Mixing them first, in place, is what ties a row's cells together. */
     void addRows(long[] lows, long[] highs, int first, int count) {
-        long lowSum = 0;
-        long highSum = 0;
         for (int i = first; i < first + count; i++) {
-            long mixed = Hashes.mix(lows[i] + Hashes.mix(highs[i]));
-            lowSum += mixed;
-            highSum += Hashes.mix(highs[i] + mixed);
+            lows[i] = Hashes.mix(lows[i] + Hashes.mix(highs[i]));
+            highs[i] = Hashes.mix(highs[i] + lows[i]);
         }
-        low += lowSum;
-        high += highSum;
+        low += sum(lows, first, count);
+        high += sum(highs, first, count);
         rows += count;
+    }
+
+    /** A loop of its own: Java 17's optimising compiler crashes as it vectorises one that both sums and stores. */
+    private static long sum(long[] words, int first, int count) {
+        long sum = 0;
+        for (int i = first; i < first + count; i++) {
+            sum += words[i];
+        }
+        return sum;
     }
 
     private synchronized void add(Digest part) {
