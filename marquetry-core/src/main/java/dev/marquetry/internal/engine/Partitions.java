@@ -16,6 +16,9 @@ import java.util.TreeMap;
  * from the front of a partition, and stay in the runs until their whole run is dropped.
  */
 final class Partitions {
+    /** What the heap holds for a partition by the end of a job: its path, its counts, its plan and its file's record. */
+    private static final int BYTES_PER_PARTITION = 500;
+
     private final Context context;
     private final List<Counts> all = new ArrayList<>();
 
@@ -52,7 +55,13 @@ final class Partitions {
     }
 
     /** Counts the rows of a new block. Thread-safe. */
-    synchronized void add(List<Share> shares) {
+    void add(List<Share> shares) {
+        context.resources().budget().setAside(count(shares) * BYTES_PER_PARTITION);
+    }
+
+    /** Returns how many partitions are new. */
+    private synchronized long count(List<Share> shares) {
+        int known = all.size();
         for (Share share : shares) {
             Counts counts = counts(share.partition);
             if (counts.read == counts.dropped) {
@@ -60,6 +69,7 @@ final class Partitions {
             }
             counts.read += share.rows;
         }
+        return (long) all.size() - known;
     }
 
     /** The rows of a partition that no row group has been planned for. */

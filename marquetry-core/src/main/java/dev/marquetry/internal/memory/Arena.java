@@ -27,6 +27,11 @@ public final class Arena implements AutoCloseable {
         return new Arena(budget);
     }
 
+    /** The limit of the budget that this borrows from. */
+    public long budgetLimit() {
+        return budget.limit();
+    }
+
     public byte[] bytes(long length) {
         return (byte[]) borrow(ArrayType.BYTE, length + PADDING);
     }

@@ -13,16 +13,27 @@ public final class Budget {
     /** Idle arrays are kept, and held data is spilled instead, while they take less than this part of the limit. */
     private static final int IDLE_PART = 8;
 
-    private final long limit;
+    /** Objects that the budget does not lend can lower its limit down to this part. */
+    private static final int LEAST_PART = 4;
+
+    /** Each time the heap proves too full for an array that was granted, the limit drops by this part. */
+    private static final int RETREAT_PART = 16;
+
+    private static final int RETREATS = 4;
+
+    private final long granted;
     private final ArrayPool idle = new ArrayPool();
     private volatile BooleanSupplier spiller = () -> false;
+    private volatile long limit;
     private long lent;
     private long peak;
 
     public Budget(long limit) {
+        this.granted = limit;
         this.limit = limit;
     }
 
+    /** What is there for arrays. */
     public long limit() {
         return limit;
     }
@@ -41,6 +52,17 @@ public final class Budget {
         spiller = newSpiller;
     }
 
+    /** Makes room, for the rest of the job, for objects that grow with the input, such as a record of each file. */
+    public void setAside(long bytes) {
+        synchronized (this) {
+            limit = Math.max(granted / LEAST_PART, limit - bytes);
+        }
+        boolean canSpill = true;
+        while (!discardExcess() && canSpill) {
+            canSpill = spiller.getAsBoolean();
+        }
+    }
+
     Object take(ArrayType type, long length) {
         if (length < 0 || length > Arena.MAX_LENGTH + Arena.PADDING) {
             throw Failure.memory(
@@ -49,20 +71,29 @@ public final class Budget {
         int classLength = ArrayPool.classLength(length);
         long bytes = (long) classLength * type.elementBytes;
         boolean canSpill = bytes <= limit;
-        while (true) {
-            boolean granted;
+        for (int retreats = 0; retreats < RETREATS; ) {
+            boolean allowed;
             synchronized (this) {
                 Object array = reuse(type, classLength);
                 if (array != null) {
                     return array;
                 }
-                granted = grant(bytes, canSpill);
+                allowed = grant(bytes, canSpill);
             }
-            if (granted) {
+            if (!allowed) {
+                canSpill = spiller.getAsBoolean();
+                continue;
+            }
+            try {
                 return type.allocate(classLength);
+            } catch (OutOfMemoryError e) {
+                // The heap is shared with objects that no budget sees, and with whatever else the JVM runs.
+                lend(-bytes);
+                setAside(limit / RETREAT_PART);
+                retreats++;
             }
-            canSpill = spiller.getAsBoolean();
         }
+        throw shortage(bytes);
     }
 
     synchronized void give(Object array) {
@@ -93,14 +124,20 @@ public final class Budget {
         return true;
     }
 
-    private void lend(long bytes) {
+    /** Returns whether all is within the limit now. */
+    private synchronized boolean discardExcess() {
+        idle.discard(lent + idle.bytes() - limit);
+        return lent <= limit;
+    }
+
+    private synchronized void lend(long bytes) {
         lent += bytes;
         peak = Math.max(peak, lent);
     }
 
     /** A value stands in up to five buffers at once, and a process needs room for the JVM beside its budget. */
-    private Failure shortage(long bytes) {
-        long needed = Math.max(5 * bytes, 2 * (lent + bytes)) * 4 / 3 + 128_000_000;
+    private synchronized Failure shortage(long bytes) {
+        long needed = (Math.max(5 * bytes, 2 * (lent + bytes)) + granted - limit) * 4 / 3 + 128_000_000;
         return Failure.memory("a value or page of about " + megabytes(bytes)
                 + " does not fit in memory; run with --memory " + megabytes(needed) + " or more");
     }
