@@ -27,6 +27,7 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Inputs shaped to take one path through the engine, each with a sign that it did. */
@@ -198,6 +199,28 @@ class EnginePathTest {
 
     private Table numbered(int rows, Table.Values keys) {
         return Table.flat("optional int64 k; required int32 row;", rows, keys, row -> int32(row));
+    }
+
+    /** Text, noise and long values give Snappy copies, literals that span pieces, and values that span windows. */
+    @ParameterizedTest
+    @EnumSource(names = {"UNCOMPRESSED", "SNAPPY", "GZIP", "ZSTD"})
+    void aPageLargerThanTheBudgetIsStreamed(CompressionCodecName codec) {
+        Table table = Table.flat(
+                "optional int64 k; optional binary payload;",
+                300_000,
+                row -> row % 7 == 0 ? null : int64(random.nextInt(1000)),
+                row -> row % 11 == 0
+                        ? null
+                        : row % 100_000 == 1
+                                ? noise(300_000)
+                                : row / 20_000 % 2 == 0 ? noise(60) : text("the same words, ".repeat(row % 7) + row));
+        Layout onePage = Layout.DEFAULT.with(properties -> properties
+                .withDictionaryEncoding(false)
+                .withPageSize(1 << 30)
+                .withPageRowCountLimit(Integer.MAX_VALUE));
+        sort(table, new Layout(Integer.MAX_VALUE, codec, onePage.properties()))
+                .memory(14 * MB)
+                .runAndCheck(table);
     }
 
     private Table withPayload(int rows, Table.Values keys, Table.Values payloads) {

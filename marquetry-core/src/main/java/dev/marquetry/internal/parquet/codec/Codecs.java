@@ -1,6 +1,7 @@
 package dev.marquetry.internal.parquet.codec;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.ByteSink;
 import dev.marquetry.internal.parquet.footer.Codec;
 import java.io.ByteArrayInputStream;
@@ -66,6 +67,39 @@ public final class Codecs implements AutoCloseable {
         }
     }
 
+    /** Whether {@link #stream} takes a codec. */
+    public static boolean streams(Codec codec) {
+        return codec != Codec.LZ4 && codec != Codec.LZ4_RAW && codec != Codec.LZO;
+    }
+
+    /** Decompresses a page bit by bit, for {@link #readFully}. The caller closes the stream. */
+    public static InputStream stream(Codec codec, InputStream stored, Arena arena) {
+        try {
+            return switch (codec) {
+                case SNAPPY -> new SnappyStream(stored, arena);
+                case ZSTD -> ZstdCodec.stream(stored);
+                case GZIP, BROTLI -> inflating(codec, stored);
+                default -> stored;
+            };
+        } catch (IOException e) {
+            throw damaged(e);
+        } catch (LinkageError e) {
+            throw unloadable(codec, e);
+        }
+    }
+
+    public static void readFully(InputStream stream, byte[] target, int offset, int length) {
+        try {
+            if (stream.readNBytes(target, offset, length) < length) {
+                throw new IOException("it ends early");
+            }
+        } catch (IOException | IndexOutOfBoundsException e) {
+            throw damaged(e);
+        } catch (LinkageError | SnappyError e) {
+            throw unloadable(Codec.SNAPPY, e);
+        }
+    }
+
     /** Appends the compressed bytes to {@code out}. */
     public void compress(CompressionSetting setting, byte[] source, int offset, int length, ByteSink out) {
         try {
@@ -94,12 +128,19 @@ public final class Codecs implements AutoCloseable {
     }
 
     private static boolean drain(Codec codec, InputStream stored, byte[] target, int targetOffset, int targetLength) {
-        try (InputStream in =
-                codec == Codec.GZIP ? new GZIPInputStream(stored, STREAM_BUFFER) : new BrotliInputStream(stored)) {
+        try (InputStream in = inflating(codec, stored)) {
             return in.readNBytes(target, targetOffset, targetLength) == targetLength && in.read() < 0;
         } catch (IOException | RuntimeException e) { // The Brotli decoder meets some damage with index errors.
             return false;
         }
+    }
+
+    private static InputStream inflating(Codec codec, InputStream stored) throws IOException {
+        return codec == Codec.GZIP ? new GZIPInputStream(stored, STREAM_BUFFER) : new BrotliInputStream(stored);
+    }
+
+    private static Failure damaged(Exception cause) {
+        return Failure.corrupt("a large page cannot be decompressed: " + cause.getMessage());
     }
 
     private static Failure lzo() {

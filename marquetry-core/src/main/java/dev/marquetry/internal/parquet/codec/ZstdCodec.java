@@ -4,7 +4,10 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.marquetry.internal.memory.ByteSink;
+import java.io.IOException;
+import java.io.InputStream;
 
 /** Zstandard frames. Whole pages go through single calls, which need no window buffer beside the page itself. */
 final class ZstdCodec {
@@ -22,6 +25,10 @@ final class ZstdCodec {
     static long nativeBytes(int level) {
         long megabytes = level <= DEFAULT_LEVEL ? 2 : level <= 6 ? 4 : level <= 8 ? 7 : level <= 12 ? 12 : 19;
         return megabytes << 20;
+    }
+
+    static InputStream stream(InputStream stored) throws IOException {
+        return new ZstdInputStreamNoFinalizer(stored);
     }
 
     boolean decompress(byte[] source, int offset, int length, byte[] target, int targetOffset, int targetLength) {

@@ -14,6 +14,8 @@ import dev.marquetry.internal.parquet.footer.FileRange;
 import dev.marquetry.internal.parquet.footer.OffsetIndex;
 import dev.marquetry.internal.parquet.page.PageHeader;
 import dev.marquetry.internal.parquet.page.PageType;
+import dev.marquetry.internal.schema.Column;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ public final class ChunkReader implements AutoCloseable {
     private long[] batch = {};
     private @Nullable DictionaryDecoder dictionary;
     private @Nullable DataPage page;
+    private @Nullable LargePage large;
     private long rowsRead;
 
     /** The entries in the pages not yet reached. */
@@ -102,7 +105,7 @@ public final class ChunkReader implements AutoCloseable {
 
     @Override
     public void close() {
-        pageArena.close();
+        closePage();
         arena.close();
     }
 
@@ -167,7 +170,35 @@ public final class ChunkReader implements AutoCloseable {
     }
 
     private DataPage open(PageHeader header) {
+        closePage();
+        Column column = chunk.column();
+        if (LargePage.is(column, chunk.metadata().codec(), header, arena)) {
+            LargePage values = new LargePage(column, header, pages.stream(header, pageArena), batch, pageArena);
+            large = values;
+            return new DataPage(column, header, values.readLevels(), count -> values, batch, pageArena);
+        }
+        ByteSource body = pages.body(header);
+        return new DataPage(column, header, body, count -> decoder(header.encoding(), body, count), batch, pageArena);
+    }
+
+    private ValueDecoder decoder(Encoding encoding, ByteSource values, IntSupplier counter) {
+        if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
+            if (dictionary == null) {
+                throw Failure.corrupt("a page uses a dictionary that its chunk does not have");
+            }
+            return dictionary.page(values);
+        }
+        ByteSource plain = encoding == Encoding.PLAIN
+                ? values
+                : transcoder.toPlain(encoding, chunk.column(), values, counter.getAsInt(), pageArena);
+        return new PlainDecoder(chunk.column(), plain, batch);
+    }
+
+    private void closePage() {
+        if (large != null) {
+            large.close();
+            large = null;
+        }
         pageArena.close();
-        return new DataPage(chunk.column(), header, pages.body(header), dictionary, transcoder, batch, pageArena);
     }
 }

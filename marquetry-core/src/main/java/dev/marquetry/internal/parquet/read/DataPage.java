@@ -8,11 +8,12 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.ByteSource;
 import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.parquet.encoding.BitPackedLevels;
-import dev.marquetry.internal.parquet.encoding.PlainTranscoder;
 import dev.marquetry.internal.parquet.footer.Encoding;
 import dev.marquetry.internal.parquet.page.PageHeader;
 import dev.marquetry.internal.parquet.page.PageType;
 import dev.marquetry.internal.schema.Column;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** An open data page of either version, and the place that reading has reached in it. */
@@ -28,12 +29,12 @@ final class DataPage {
 
     private int aheadCount;
 
+    /** Reads the levels from {@code body}; {@code values} then makes the decoder, and may ask how many there are. */
     DataPage(
             Column column,
             PageHeader header,
             ByteSource body,
-            @Nullable DictionaryDecoder dictionary,
-            PlainTranscoder transcoder,
+            Function<IntSupplier, ValueDecoder> values,
             long[] batch,
             Arena arena) {
         this.batch = batch;
@@ -43,17 +44,7 @@ final class DataPage {
                 header, body, column.maxRepetition(), header.repetitionEncoding(), header.repetitionBytes(), arena);
         this.definitions = levels(
                 header, body, column.maxDefinition(), header.definitionEncoding(), header.definitionBytes(), arena);
-        Encoding encoding = header.encoding();
-        if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
-            if (dictionary == null) {
-                throw Failure.corrupt("a page uses a dictionary that its chunk does not have");
-            }
-            values = dictionary.page(body);
-        } else {
-            int count = encoding == Encoding.PLAIN ? 0 : countValues(arena);
-            values = new PlainDecoder(
-                    column, count == 0 ? body : transcoder.toPlain(encoding, column, body, count, arena), batch);
-        }
+        this.values = values.apply(() -> countValues(arena));
     }
 
     int entriesLeft() {

@@ -7,6 +7,7 @@ import dev.marquetry.internal.parquet.codec.Codecs;
 import dev.marquetry.internal.parquet.footer.Codec;
 import dev.marquetry.internal.parquet.page.PageHeader;
 import dev.marquetry.internal.parquet.page.PageType;
+import java.io.InputStream;
 import java.util.zip.CRC32;
 
 /** Walks the pages of a chunk. It holds one page, as stored and decompressed, however large the chunk is. */
@@ -72,9 +73,7 @@ final class PageReader {
         if (header.hasChecksum()) {
             CRC32 checksum = new CRC32();
             checksum.update(window, offset, stored);
-            if ((int) checksum.getValue() != header.checksum()) {
-                throw Failure.corrupt("the page at byte " + (body - header.headerSize()) + " fails its checksum");
-            }
+            check(header, checksum);
         }
         Codec codec = chunk.metadata().codec();
         boolean second = header.type() == PageType.DATA_V2;
@@ -97,6 +96,27 @@ final class PageReader {
             windowEnd = windowStart;
         }
         return new ByteSource(decompressed, 0, size);
+    }
+
+    /** The same as a stream, which stays valid until the next call and must be closed. The page is checked first. */
+    InputStream stream(PageHeader header, Arena pageArena) {
+        int stored = header.compressedSize();
+        if (header.hasChecksum()) {
+            CRC32 checksum = new CRC32();
+            for (int done = 0, length; done < stored; done += length) {
+                length = Math.min(READ_AHEAD, stored - done);
+                int offset = fetch(body + done, length, 0);
+                checksum.update(window, offset, length);
+            }
+            check(header, checksum);
+        }
+        return Codecs.stream(chunk.metadata().codec(), new RangeStream(chunk.file(), body, stored), pageArena);
+    }
+
+    private void check(PageHeader header, CRC32 checksum) {
+        if ((int) checksum.getValue() != header.checksum()) {
+            throw Failure.corrupt("the page at byte " + (body - header.headerSize()) + " fails its checksum");
+        }
     }
 
     /** Brings a range into the window, reading up to {@code generous} bytes if it must read, and returns its offset. */
