@@ -101,6 +101,22 @@ class FooterKeys(unittest.TestCase):
         self.rewrite("sort", "--by", "key", "--columns", "!gone")
         assert_polars_equal(pl.read_parquet(self.output), frame.drop("gone").sort("key"))
 
+    def test_polars_categories_stay_readable(self):
+        levels = pl.Enum(["low", "middle", "high"])
+        frame = pl.DataFrame(
+            {
+                "key": range(300),
+                "level": pl.Series(["low", "high", None] * 100, dtype=levels),
+                "nothing": pl.Series([None] * 300, dtype=levels),
+                "distinct": pl.Series(map(str, range(300))).cast(pl.Categorical),
+                "nested": pl.Series([["low"], [], None] * 100, dtype=pl.List(levels)),
+            }
+        )
+        frame[:299].write_parquet(self.input / "0.parquet")
+        frame[299:].write_parquet(self.input / "1.parquet")
+        self.rewrite("sort", "--by", "key:desc", "--row-group-rows", "299")
+        assert_polars_equal(pl.read_parquet(self.output), frame.reverse())
+
     def test_index_columns_move_with_their_rows(self):
         frame = pd.DataFrame({"key": pd.array([3, None, 1], "Int64")}, index=pd.Index(["x", "y", "z"], name="label"))
         self.write(frame)

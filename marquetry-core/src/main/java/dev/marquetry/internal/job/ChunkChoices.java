@@ -44,7 +44,7 @@ final class ChunkChoices {
     }
 
     /** The options for a column of the output that comes from a column of the dataset. */
-    ChunkOptions of(Column output, int source) {
+    ChunkOptions of(Column output, int source, boolean categorical) {
         ColumnHistory history = dataset.history(source);
         List<Encoding> deltas = new ArrayList<>(ChunkOptions.deltaEncodingsOf(output));
         if (!settings.compactEncodings()) {
@@ -55,7 +55,7 @@ final class ChunkChoices {
             compression = history.codec() == null ? commonCompression : writable(history.codec());
         }
         boolean bloomFilter = filtered.get(source) && output.type() != PhysicalType.BOOLEAN;
-        return new ChunkOptions(output, compression, deltas, bloomFilter, history.keyValues());
+        return new ChunkOptions(output, compression, deltas, bloomFilter, categorical, history.keyValues());
     }
 
     private static CompressionSetting writable(Codec codec) {

@@ -20,6 +20,7 @@ import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.schema.SortOrder;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -57,12 +58,6 @@ final class Layout {
             }
         }
         this.schema = folderColumns.isEmpty() ? source : source.withFields(staying);
-        ChunkChoices choices = new ChunkChoices(settings, dataset);
-        for (Column column : source.columns()) {
-            if (!partitioning.leavesFiles(column.index())) {
-                outputs.add(new Plan.Output(column.index(), choices.of(schema.column(outputs.size()), column.index())));
-            }
-        }
         findOrder(dataset, resources);
         // A key that is the same throughout each partition orders nothing.
         orderings.removeIf(key ->
@@ -71,6 +66,15 @@ final class Layout {
         this.carried = dataset.footerKeys()
                 .carry(new Rewrite(
                         schema, reorders, settings.input().where() != null, !settings.isFile(), folderColumns));
+        ChunkChoices choices = new ChunkChoices(settings, dataset);
+        BitSet categorical = carried.categoricalColumns();
+        for (Column column : source.columns()) {
+            if (!partitioning.leavesFiles(column.index())) {
+                Column output = schema.column(outputs.size());
+                outputs.add(new Plan.Output(
+                        column.index(), choices.of(output, column.index(), categorical.get(output.index()))));
+            }
+        }
     }
 
     /** Without sort keys, a compaction merges its input in the order that all of it declares. */

@@ -149,6 +149,7 @@ public final class ChunkCopier {
         Column column = options.column();
         if (header == null
                 || rows < 1
+                || (options.categorical() && !indexesDictionary(header.encoding()))
                 || (column.maxRepetition() == 0 ? rows != header.valueCount() : rows > header.valueCount())
                 || (column.maxRepetition() > 0 && header.repetitionEncoding() != Encoding.RLE)
                 || (column.maxDefinition() > 0 && header.definitionEncoding() != Encoding.RLE)) {
@@ -194,9 +195,12 @@ public final class ChunkCopier {
 
     private boolean isOurs(Encoding encoding) {
         return encoding == Encoding.PLAIN
-                || encoding == Encoding.RLE_DICTIONARY
-                || encoding == Encoding.PLAIN_DICTIONARY
+                || indexesDictionary(encoding)
                 || options.deltaEncodings().contains(encoding);
+    }
+
+    private static boolean indexesDictionary(Encoding encoding) {
+        return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
     }
 
     private ByteSource read(FileRange range) {

@@ -10,6 +10,7 @@ import java.util.List;
  * How the chunks of one column are written.
  *
  * @param deltaEncodings those that may be tried beside PLAIN and a dictionary; see {@link #deltaEncodingsOf}
+ * @param categorical whether a dictionary is used at any price, because some readers accept nothing else
  * @param keyValues the metadata that every chunk carries
  */
 public record ChunkOptions(
@@ -17,6 +18,7 @@ public record ChunkOptions(
         CompressionSetting compression,
         List<Encoding> deltaEncodings,
         boolean bloomFilter,
+        boolean categorical,
         List<KeyValue> keyValues) {
     /** Whether the chunks get bounds, unless they hold a NaN. */
     public boolean hasBounds() {

@@ -15,6 +15,7 @@ import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.PhysicalType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,11 @@ final class EncodingChoice {
 
     static ValueEncoder of(Vector vector, ChunkOptions options, Codecs codecs, Arena arena) {
         Column column = options.column();
+        if (options.categorical() && vector.shape().binary()) {
+            SortedDictionary all =
+                    SortedDictionary.of(vector.values(), column.order(), Integer.MAX_VALUE, Long.MAX_VALUE, arena);
+            return new DictionaryEncoder(column, Objects.requireNonNull(all), arena);
+        }
         DictionaryEncoder dictionary = dictionary(column, vector.values(), arena);
         if (dictionary != null
                 && (vector.values() instanceof Coded
