@@ -144,9 +144,18 @@ class EnginePathTest {
     @Test
     void longKeysThatSortTogetherDoNotStarveTheSearchForCuts() {
         Table table = withPayload(
-                100_000, row -> int32(row), row -> row % 250 == 0 ? text("z".repeat(30_000) + row) : noise(6));
+                60_000, row -> int32(row), row -> row % 150 == 0 ? text("z".repeat(30_000) + row) : noise(6));
         Rewrite rewrite = rewrite(table, SMALL_PAGES).sortBy(table.schema(), OrderBy.ascending(1));
         rewrite.memory(10 * MB).runAndCheck(table);
+    }
+
+    @Test
+    void longKeysThatMoveAsCodesDoNotStarveTheSearchForCuts() {
+        byte[] longKey = text("m".repeat(30_000));
+        Table table =
+                withPayload(60_000, row -> int32(row), row -> row >= 59_700 ? longKey : text(row < 40_000 ? "a" : "z"));
+        Rewrite rewrite = rewrite(table, Layout.DEFAULT).sortBy(table.schema(), OrderBy.ascending(1));
+        rewrite.memory(6 * MB).runAndCheck(table);
     }
 
     @Test

@@ -36,6 +36,16 @@ public final class SharedDictionary implements AutoCloseable {
         return full;
     }
 
+    /** No entry's PLAIN form is longer than this. */
+    public int longest() {
+        lock.readLock().lock();
+        try {
+            return distinct == null ? 0 : ((Binaries) distinct.entries()).longest();
+        } finally {
+            lock.readLock().unlock();
+        }
+    }
+
     /** The code of each value, or null if they do not all fit. */
     public long @Nullable [] merge(Binaries values, Arena target) {
         if (full || values.size() > MAX_ENTRIES || values.start(values.size()) > MAX_BYTES) {

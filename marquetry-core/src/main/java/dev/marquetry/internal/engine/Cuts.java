@@ -1,5 +1,6 @@
 package dev.marquetry.internal.engine;
 
+import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.engine.run.Run;
 import dev.marquetry.internal.engine.run.Slice;
@@ -41,7 +42,10 @@ final class Cuts {
         this.total = Run.rows(runs);
         double keyBytes = 1;
         for (Key key : keys) {
-            keyBytes += context.columns().bytesPerRow(key.column()) + Integer.BYTES;
+            // Codes weigh little, but a window holds what they stand for.
+            SharedDictionary dictionary = context.columns().dictionary(key.column());
+            int longestCoded = dictionary == null ? 0 : dictionary.longest();
+            keyBytes += Math.max(context.columns().bytesPerRow(key.column()), longestCoded) + Integer.BYTES;
         }
         this.usualWindowRows = (int) Math.max(1, Math.min(LONGEST_WINDOW, BYTES_PER_RUN / keyBytes));
     }
