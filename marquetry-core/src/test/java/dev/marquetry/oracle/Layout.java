@@ -35,7 +35,7 @@ public record Layout(int rowGroupRows, CompressionCodecName codec, ParquetProper
                         .withPageSize(oneOf(random, List.of(2 << 10, 16 << 10, 64 << 10)))
                         .withPageRowCountLimit(1 + rows / oneOf(random, List.of(1, 3, 20, 150)))
                         .withMinRowCountForPageSizeCheck(1)
-                        .withMaxRowCountForPageSizeCheck(100)
+                        .withMaxRowCountForPageSizeCheck(10)
                         .withDictionaryEncoding(random.nextInt(4) > 0)
                         .withDictionaryPageSize(oneOf(random, List.of(100, 4 << 10, 64 << 10)))
                         .withByteStreamSplitEncoding(streamSplit)

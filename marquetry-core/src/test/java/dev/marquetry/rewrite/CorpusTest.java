@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -68,6 +69,7 @@ class CorpusTest {
         Table table = ParquetJava.read(FOR_DUCKDB.containsKey(name) ? copyJudgedByDuckDb(name) : CORPUS.resolve(name));
         Rewrite rewrite = rewrite(name);
         rewrite.runAndCheck(table);
+        assertThat(keysOf(output())).containsExactlyInAnyOrderElementsOf(keysOf(CORPUS.resolve(name)));
         List<Integer> sortable = OrderBy.sortable(table.schema());
         // Two files have dozens of columns of the same few types, and a sample stands for those.
         for (int i = 0; i < sortable.size(); i += 1 + sortable.size() / 20) {
@@ -133,6 +135,11 @@ class CorpusTest {
 
     private Path output() {
         return folder.resolve("output.parquet");
+    }
+
+    private static List<KeyValue> keysOf(Path file) {
+        List<KeyValue> keys = ParquetJava.footer(file).key_value_metadata;
+        return keys == null ? List.of() : keys;
     }
 
     private static List<String> namesEndingIn(String suffix) throws IOException {

@@ -6,12 +6,14 @@ import static dev.marquetry.oracle.Plain.int64;
 import static dev.marquetry.oracle.Plain.int96;
 import static dev.marquetry.oracle.Plain.text;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.marquetry.Compression;
 import dev.marquetry.Encodings;
 import dev.marquetry.IfExists;
 import dev.marquetry.Job;
 import dev.marquetry.Marquetry;
+import dev.marquetry.MarquetryException;
 import dev.marquetry.SortKey;
 import dev.marquetry.oracle.DuckDb;
 import dev.marquetry.oracle.Layout;
@@ -23,10 +25,12 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.SchemaElement;
@@ -164,6 +168,27 @@ class FieldReportTest {
     }
 
     @Test
+    void footerKeysAreCarried() {
+        add(doubles(1.0), withKeys(Map.of("owner", "é", "org.apache.spark.legacyDateTime", "")));
+        write(read());
+        assertThat(ParquetJava.footer(output()).key_value_metadata)
+                .containsExactlyInAnyOrder(
+                        new KeyValue("owner").setValue("é"),
+                        new KeyValue("org.apache.spark.legacyDateTime").setValue(""));
+    }
+
+    @Test
+    void filesOfDifferentSparkCalendarsAreNotMerged() {
+        Table year1000 = Table.flat("required int32 c (DATE);", 1, row -> int32(-354_285));
+        add(year1000, withKeys(Map.of("org.apache.spark.version", "2.4.8")));
+        add(year1000, withKeys(Map.of("org.apache.spark.version", "3.5.0")));
+        assertThatThrownBy(() -> write(read()))
+                .isInstanceOf(MarquetryException.class)
+                .hasMessageContaining("calendar");
+        assertThat(output()).doesNotExist();
+    }
+
+    @Test
     void tinyRowGroupsBecomeOne() {
         Table table = Table.flat("required int32 c;", 1000, row -> int32(row));
         for (int from = 0; from < table.rows(); from += 10) {
@@ -231,6 +256,10 @@ class FieldReportTest {
     private static Table doubles(Double... values) {
         return Table.flat(
                 "optional double c;", values.length, row -> values[row] == null ? null : float64(values[row]));
+    }
+
+    private static Layout withKeys(Map<String, String> keys) {
+        return Layout.DEFAULT.with(properties -> properties.withExtraMetaData(keys));
     }
 
     private void add(Table table) {

@@ -10,6 +10,7 @@ import dev.marquetry.oracle.DuckDb;
 import dev.marquetry.oracle.Layout;
 import dev.marquetry.oracle.OrderBy;
 import dev.marquetry.oracle.ParquetJava;
+import dev.marquetry.oracle.Plain;
 import dev.marquetry.oracle.RandomSchema;
 import dev.marquetry.oracle.RandomTable;
 import dev.marquetry.oracle.Table;
@@ -31,6 +32,7 @@ import net.jqwik.api.lifecycle.AfterTry;
 import net.jqwik.api.lifecycle.BeforeTry;
 import net.jqwik.api.statistics.Statistics;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
@@ -95,6 +97,27 @@ class RandomRewriteTest {
         }
     }
 
+    /** Averages say nothing of such sizes, so the engine must find its way by running short and trying again. */
+    @Property(tries = 5, seed = "6")
+    void skewedSizesSortWhenEachValueIsSmallBesideTheBudget(@ForAll long seed) {
+        Random random = new Random(seed);
+        int rows = oneOf(random, List.of(2000, 30_000));
+        Table table = Table.flat(
+                "required int32 k; optional binary a; optional binary b (STRING);",
+                rows,
+                row -> Plain.int32(row % 50),
+                skewed(random, rows),
+                skewed(random, rows));
+        // A page is decoded whole, and shared prefixes hide how large it is from the writer's limit.
+        Layout layout = Layout.random(random, rows).with(properties -> properties.withPageRowCountLimit(30));
+        options(random, table, List.of(ParquetJava.write(table, layout, folder.resolve("input.parquet"))))
+                .sortBy(table.schema(), keys(random, table))
+                .codec(CompressionCodecName.SNAPPY)
+                .rowGroupBytes(128 * MB)
+                .memory(8 * MB)
+                .runAndCheck(table);
+    }
+
     /** DuckDB refuses some of what parquet-java writes, so it judges those fields that it can read in the input. */
     @Property(tries = 25, seed = "5")
     void duckDbReadsTheSameRows(@ForAll long seed) throws SQLException {
@@ -138,6 +161,18 @@ class RandomRewriteTest {
             schema = RandomSchema.of(random, mostFields);
         } while (OrderBy.sortable(schema).isEmpty() || schema.getColumns().size() > 2 * mostFields);
         return RandomTable.of(random, schema, mostRows / 2 + random.nextInt(mostRows / 2 + 1));
+    }
+
+    /** Short values, and a few hundred long ones that are spread out or together, and all different or not. */
+    private static Table.Values skewed(Random random, int rows) {
+        String padding = "x".repeat(oneOf(random, List.of(3000, 25_000)));
+        int step = random.nextBoolean() ? 1 : rows / 300;
+        int first = random.nextInt(rows - 299 * step);
+        int distinct = oneOf(random, List.of(3, 40, 1_000_000));
+        return row -> {
+            boolean isLong = row >= first && row < first + 300 * step && row % step == 0;
+            return Plain.text((isLong ? padding : "") + random.nextInt(distinct));
+        };
     }
 
     /** One or several files, each laid out in its own way. */
