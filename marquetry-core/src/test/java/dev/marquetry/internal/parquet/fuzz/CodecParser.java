@@ -9,6 +9,8 @@ import dev.marquetry.internal.parquet.encoding.ReferencePage;
 import dev.marquetry.internal.parquet.footer.Codec;
 import dev.marquetry.internal.parquet.footer.Encoding;
 import dev.marquetry.internal.schema.PhysicalType;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.util.Arrays;
 import java.util.List;
 
@@ -22,6 +24,10 @@ final class CodecParser implements FuzzTarget.Parser {
         int size = (int) input.readLittleEndian(Short.BYTES);
         byte[] target = new byte[size + UNTOUCHED.length];
         try (Codecs codecs = new Codecs()) {
+            if (codec == Codec.SNAPPY) {
+                InputStream stored = new ByteArrayInputStream(input.array(), input.position(), input.remaining());
+                Codecs.readFully(Codecs.stream(codec, stored, arena), target, 0, size);
+            }
             codecs.decompress(codec, input.array(), input.position(), input.remaining(), target, 0, size);
         } finally {
             checkUntouched(target, size);

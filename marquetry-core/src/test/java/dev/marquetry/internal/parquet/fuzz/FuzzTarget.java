@@ -32,7 +32,8 @@ enum FuzzTarget {
     CODECS,
     PAGE_HEADER,
     FOOTER,
-    INDEXES;
+    INDEXES,
+    FILE;
 
     /** Reads untrusted bytes. It may throw a {@link Failure} and nothing else. */
     interface Parser {
@@ -67,8 +68,8 @@ enum FuzzTarget {
             parsers.get(source.readUnsignedByte() % parsers.size()).parse(source, arena);
             return true;
         } catch (Failure refusal) {
-            // A page of prefixes can honestly expand by the square of its size.
-            if (refusal.kind() == Failure.Kind.MEMORY && this != DELTA_BYTES) {
+            // A page of prefixes, or of dictionary indexes, can honestly expand by the square of its size.
+            if (refusal.kind() == Failure.Kind.MEMORY && this != DELTA_BYTES && this != FILE) {
                 throw new AssertionError("an outsize allocation", refusal);
             }
             return false;
@@ -93,6 +94,7 @@ enum FuzzTarget {
                         new ValuesParser(ALP, DOUBLE));
             case CODECS -> List.of(new CodecParser());
             case PAGE_HEADER -> List.of(MetadataParser.PAGE_HEADER);
+            case FILE -> List.of(new FileParser());
             case FOOTER -> List.of(MetadataParser.FOOTER);
             case INDEXES -> List.of(MetadataParser.OFFSET_INDEX, MetadataParser.COLUMN_INDEX, MetadataParser.BLOOM);
         };
