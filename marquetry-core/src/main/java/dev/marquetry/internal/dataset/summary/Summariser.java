@@ -12,6 +12,9 @@ import java.util.List;
 
 /** Reads footers in parallel. Each is reduced to its summary in the task that read it. */
 public final class Summariser implements FooterPass.Part<Summariser> {
+    /** What the heap holds for a file until the job ends: its location, its version and its summary. */
+    private static final long BYTES_PER_FILE = 500;
+
     private final SchemaCache schemas;
     private final Codecs codecs;
     private final Summary summary = new Summary();
@@ -22,6 +25,7 @@ public final class Summariser implements FooterPass.Part<Summariser> {
     }
 
     public static Summary summarise(List<FileEntry> files, SchemaCache schemas, Resources resources) {
+        resources.budget().setAside(files.size() * BYTES_PER_FILE);
         return FooterPass.run(files, resources, () -> new Summariser(schemas, resources.codecs())).summary;
     }
 
