@@ -133,8 +133,6 @@
                 </goals>
                 <configuration>
                   <outputFile>${project.build.directory}/fuzz/classpath</outputFile>
-                  <!-- Jazzer scans every class for hooks, and these would fill its small heap. -->
-                  <excludeGroupIds>org.apache.hadoop,org.duckdb</excludeGroupIds>
                 </configuration>
               </execution>
             </executions>
