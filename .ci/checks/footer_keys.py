@@ -39,6 +39,20 @@ def events():
     return pa.table([[3, 2, 1], [10, 20, None], [5, None, 7], ["a", "b", None], pairs], schema=schema)
 
 
+def graded():
+    """Categories out of value order, some unused. The last four rows, a shop of their own, have only nulls."""
+    values = ["high", "low", None, "middle", "low", "low", "high", "high", None, None, None, None]
+    levels = ["low", "unused", "middle", "high"]
+    return pd.DataFrame(
+        {
+            "key": range(12, 0, -1),
+            "shop": [1] * 4 + [2] * 4 + [3] * 4,
+            "ordered": pd.Categorical(values, levels, ordered=True),
+            "unordered": pd.Categorical(values, levels),
+        }
+    )
+
+
 class FooterKeys(unittest.TestCase):
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(dir=os.environ["SCRATCH"]))
@@ -146,13 +160,73 @@ class FooterKeys(unittest.TestCase):
         assert_frame_equal(pd.read_parquet(self.output), expected, check_categorical=False)
         self.assertEqual(pl.read_parquet(self.output)["kind"].to_list(), list(expected["kind"]))
 
+    def test_categories_keep_their_order_and_unused_members(self):
+        frame = graded()
+        frame.to_parquet(self.input / "0.parquet", row_group_size=4)
+        for rows in "2", "4", "100":
+            with self.subTest(rows=rows):
+                self.output = self.folder / f"{rows}.parquet"
+                self.assertNotIn("ordered", self.rewrite("sort", "--by", "key", "--row-group-rows", rows))
+                expected = frame.sort_values("key", ignore_index=True)
+                assert_frame_equal(pd.read_parquet(self.output), expected)
+                assert_polars_equal(pl.read_parquet(self.output), pl.read_parquet(self.input).sort("key"))
+        bounds = pq.read_metadata(self.output).row_group(0).column(2).statistics
+        self.assertEqual((bounds.min, bounds.max), ("high", "middle"))
+
+    def test_partitions_list_all_categories(self):
+        frame = graded()
+        self.write(frame)
+        lake = self.folder / "lake"
+        self.rewrite("partition", "--by", "shop", output=lake)
+        for shop, rows in frame.groupby("shop"):
+            found = pd.read_parquet(lake / f"shop={shop}")
+            assert_frame_equal(found, rows.drop(columns="shop").reset_index(drop=True))
+        self.rewrite("compact", source=lake)
+        assert_frame_equal(pd.read_parquet(self.output), frame, check_like=True)
+
+    def test_small_partitions_leave_out_a_long_unordered_list(self):
+        names = [f"name {number}" for number in range(5000, 0, -1)]
+        columns = {str(ordered): pd.Categorical(names[:2], names, ordered) for ordered in (False, True)}
+        self.write(pd.DataFrame({"shop": [1, 2], **columns}))
+        self.rewrite("partition", "--by", "shop", output=self.folder / "lake")
+        found = pd.read_parquet(self.folder / "lake" / "shop=1")
+        self.assertEqual([list(found[name].cat.categories) for name in columns], [names[:1], names])
+
+    def test_a_longer_list_of_categories_takes_in_a_shorter(self):
+        frames = [pd.DataFrame({"level": pd.Categorical(list("az"), list(order), True)}) for order in ("za", "zma")]
+        for number, frame in enumerate(frames):
+            frame.to_parquet(self.input / f"{number}.parquet", write_page_index=True, write_page_checksum=True)
+        self.rewrite("compact", "--row-group-rows", "2")
+        assert_frame_equal(pd.read_parquet(self.output), pd.concat([frames[1]] * 2, ignore_index=True))
+
     def test_categories_claim_no_false_order(self):
-        levels = pd.Categorical(["high", "low", "middle"], ["low", "unused", "middle", "high"], ordered=True)
-        self.write(pd.DataFrame({"key": [1, 3, 2], "level": levels}))
-        self.assertIn("no longer marked as ordered", self.rewrite("sort", "--by", "key"))
-        found = pd.read_parquet(self.output)["level"]
-        self.assertEqual(list(found), ["high", "middle", "low"])
-        self.assertFalse(found.cat.ordered)
+        others = {
+            "reversed": (pd.Categorical(["a"], ["a", "z"], True), True),
+            "disjoint": (pd.Categorical(["m"], ["m"], True), True),
+            "unordered": (pd.Categorical(["a"], ["z", "a"]), True),
+            "text": (["z", "m", "a"], True),
+            "unlisted": (pd.Categorical(["a"], ["z", "a"], True), False),
+        }
+        self.write(pd.DataFrame({"level": pd.Categorical(["a", "z"], ["z", "a"], True)}))
+        for name, (other, listed) in others.items():
+            with self.subTest(name):
+                self.output = self.folder / f"{name}.parquet"
+                pd.DataFrame({"level": other}).to_parquet(self.input / "1.parquet", use_dictionary=listed)
+                self.assertIn("no longer marked as ordered", self.rewrite("compact"))
+                found = pd.read_parquet(self.output)["level"]
+                self.assertEqual(list(found), ["a", "z", *other])
+                self.assertFalse(found.astype("category").cat.ordered)
+
+    def test_row_groups_outgrow_their_index(self):
+        names = [f"name {number}" for number in range(300)]
+        schema = pa.schema({"kind": pa.dictionary(pa.int8(), pa.string())})
+        with pq.ParquetWriter(self.input / "0.parquet", schema) as writer:
+            for start in 0, 100, 200:
+                writer.write_table(pa.table({"kind": names[start : start + 100]}, schema=schema))
+        self.rewrite("compact")
+        self.assertEqual(pq.read_metadata(self.output).num_row_groups, 1)
+        self.assertEqual(pq.read_table(self.output)["kind"].to_pylist(), names)
+        self.assertEqual(pl.read_parquet(self.output)["kind"].to_list(), names)
 
     def test_partition_and_back(self):
         frame = pd.DataFrame(

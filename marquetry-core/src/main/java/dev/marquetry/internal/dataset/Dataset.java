@@ -1,7 +1,9 @@
 package dev.marquetry.internal.dataset;
 
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.listing.ListedFile;
 import dev.marquetry.internal.dataset.listing.Listing;
+import dev.marquetry.internal.dataset.scan.CategorySurvey;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.scan.Scan;
 import dev.marquetry.internal.dataset.summary.ColumnTotals;
@@ -21,8 +23,10 @@ import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -227,6 +231,19 @@ public final class Dataset implements Source {
 
     public FooterKeys footerKeys() {
         return whole.footerKeys;
+    }
+
+    /** Reads the dictionaries of some BYTE_ARRAY columns, each given with whether it is declared to be ordered. */
+    public Map<Integer, Categories> categories(Map<Integer, Boolean> declared) {
+        int[] columns = whole.projection.columns();
+        Map<Integer, Boolean> inTable = new HashMap<>();
+        declared.forEach((column, ordered) -> inTable.put(columns[column], ordered));
+        Map<Integer, Categories> found = new CategorySurvey(whole.schemas, whole.resources).run(files, inTable);
+        Map<Integer, Categories> categories = new HashMap<>();
+        for (int column : declared.keySet()) {
+            categories.put(column, found.getOrDefault(columns[column], Categories.UNKNOWN));
+        }
+        return categories;
     }
 
     /** The keys of the files' folders, outermost first. */

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.job;
 
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.ColumnHistory;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.failure.Failure;
@@ -13,6 +14,7 @@ import dev.marquetry.internal.schema.PhysicalType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Decides how each column is written: as the user said, or else as the input had it. */
 final class ChunkChoices {
@@ -44,7 +46,7 @@ final class ChunkChoices {
     }
 
     /** The options for a column of the output that comes from a column of the dataset. */
-    ChunkOptions of(Column output, int source, boolean categorical) {
+    ChunkOptions of(Column output, int source, @Nullable Categories categories, boolean partitioned) {
         ColumnHistory history = dataset.history(source);
         List<Encoding> deltas = new ArrayList<>(ChunkOptions.deltaEncodingsOf(output));
         if (!settings.compactEncodings()) {
@@ -55,7 +57,7 @@ final class ChunkChoices {
             compression = history.codec() == null ? commonCompression : writable(history.codec());
         }
         boolean bloomFilter = filtered.get(source) && output.type() != PhysicalType.BOOLEAN;
-        return new ChunkOptions(output, compression, deltas, bloomFilter, categorical, history.keyValues());
+        return new ChunkOptions(output, compression, deltas, bloomFilter, categories, partitioned, history.keyValues());
     }
 
     private static CompressionSetting writable(Codec codec) {

@@ -1,6 +1,7 @@
 package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.cluster.HilbertKey;
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.engine.DerivedColumn;
 import dev.marquetry.internal.engine.Plan;
@@ -20,9 +21,10 @@ import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.schema.SortOrder;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** What a rewrite's files will be like: their columns, order and footer keys. Making it checks every name. */
@@ -63,18 +65,41 @@ final class Layout {
         orderings.removeIf(key ->
                 !key.hilbert && partitioning.leavesFiles(key.columns.get(0).index()));
         boolean reorders = !orderings.isEmpty() || partitioning.partitioner() != null;
-        this.carried = dataset.footerKeys()
-                .carry(new Rewrite(
-                        schema, reorders, settings.input().where() != null, !settings.isFile(), folderColumns));
-        ChunkChoices choices = new ChunkChoices(settings, dataset);
-        BitSet categorical = carried.categoricalColumns();
+        List<Integer> sources = new ArrayList<>();
         for (Column column : source.columns()) {
             if (!partitioning.leavesFiles(column.index())) {
-                Column output = schema.column(outputs.size());
-                outputs.add(new Plan.Output(
-                        column.index(), choices.of(output, column.index(), categorical.get(output.index()))));
+                sources.add(column.index());
             }
         }
+        Map<Integer, Categories> categories = findCategories(dataset, sources);
+        this.carried = dataset.footerKeys()
+                .carry(new Rewrite(
+                        schema,
+                        reorders,
+                        settings.input().where() != null,
+                        !settings.isFile(),
+                        folderColumns,
+                        categories));
+        ChunkChoices choices = new ChunkChoices(settings, dataset);
+        boolean partitioned = partitioning.partitioner() != null;
+        for (Column output : schema.columns()) {
+            int from = sources.get(output.index());
+            outputs.add(new Plan.Output(from, choices.of(output, from, categories.get(output.index()), partitioned)));
+        }
+    }
+
+    /** By output column. {@code sources} gives the dataset's number for each. */
+    private Map<Integer, Categories> findCategories(Dataset dataset, List<Integer> sources) {
+        Map<Integer, Boolean> declared = new HashMap<>();
+        for (Map.Entry<Integer, Boolean> column :
+                dataset.footerKeys().categoricalColumns(schema).entrySet()) {
+            declared.put(sources.get(column.getKey()), column.getValue());
+        }
+        Map<Integer, Categories> categories = new HashMap<>();
+        if (!declared.isEmpty()) {
+            dataset.categories(declared).forEach((column, found) -> categories.put(sources.indexOf(column), found));
+        }
+        return categories;
     }
 
     /** Without sort keys, a compaction merges its input in the order that all of it declares. */

@@ -1,9 +1,12 @@
 package dev.marquetry.internal.metadata;
 
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.schema.LogicalType;
+import dev.marquetry.internal.schema.PhysicalType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.arrow.flatbuf.TimeUnit;
 import org.apache.arrow.flatbuf.Type;
@@ -45,8 +48,11 @@ final class ArrowFields {
         }
         if (field.dictionary() != null) {
             description.put(INDEX, field.dictionary().index().text(), file);
-            description.put(ORDERED, String.valueOf(field.dictionary().ordered()), file);
         }
+        description.put(
+                ORDERED,
+                String.valueOf(field.dictionary() != null && field.dictionary().ordered()),
+                file);
         for (int i = 0; i < field.children().size(); i++) {
             ArrowField child = field.children().get(i);
             // A column of nothing but nulls says nothing of the type that it has in other files.
@@ -59,9 +65,27 @@ final class ArrowFields {
         return description;
     }
 
-    /** Readers fail on more categories than the index can count, and each merged file may bring its own. */
-    static boolean mayOutgrow(ArrowType index, Change change) {
-        return change.files() > 1 && index.first() < Integer.SIZE && change.rows() >= 1L << (index.first() - 1);
+    /** Readers fail on more categories than the index can count, and each input row group may bring its own. */
+    static boolean mayOutgrow(ArrowType index, Categories categories) {
+        int valueBits = index.second() != 0 ? index.first() - 1 : index.first();
+        return index.first() < Integer.SIZE && categories.count() >= 1L << valueBits;
+    }
+
+    /** Adds the field's columns that are categories of text or bytes, the only kind that Arrow's readers restore. */
+    static void findCategories(
+            @Nullable Description known, LogicalField field, boolean inEveryFile, Map<Integer, Boolean> columns) {
+        if (known == null) {
+            return;
+        }
+        if (field.element().type() == PhysicalType.BYTE_ARRAY && known.claim(INDEX) != null) {
+            columns.put(field.firstColumn(), inEveryFile && "true".equals(known.agreed(ORDERED)));
+        }
+        Description parent = field.kind() == LogicalField.Kind.MAP ? child(known, "0") : known;
+        for (int i = 0; i < field.children().size(); i++) {
+            LogicalField part = field.children().get(i);
+            String name = field.kind() == LogicalField.Kind.STRUCT ? part.name() : String.valueOf(i);
+            findCategories(parent.child(name), part, inEveryFile, columns);
+        }
     }
 
     static boolean hasOneType(Description known) {
@@ -71,7 +95,13 @@ final class ArrowFields {
     ArrowField setAside(String name, Description known) {
         ArrowType type = ArrowType.parse(known.highest(TYPE, ""));
         return new ArrowField(
-                name, true, type, known.agreed(ZONE), dictionary(known, name), Entries.agreed(known), List.of());
+                name,
+                true,
+                type,
+                known.agreed(ZONE),
+                dictionary(known, name, Categories.UNKNOWN),
+                Entries.agreed(known),
+                List.of());
     }
 
     List<ArrowField> mendAll(Description struct, List<LogicalField> fields) {
@@ -121,7 +151,9 @@ final class ArrowFields {
                 field.optional(),
                 type,
                 type.id() == Type.Timestamp ? zone(known, field) : null,
-                field.kind() == LogicalField.Kind.LEAF ? dictionary(known, field.name()) : null,
+                field.kind() == LogicalField.Kind.LEAF
+                        ? dictionary(known, field.name(), change.categories(field.firstColumn()))
+                        : null,
                 metadata,
                 children);
     }
@@ -169,17 +201,18 @@ final class ArrowFields {
         return zone == null && meaning instanceof LogicalType.Timestamp timestamp && timestamp.utc() ? "UTC" : zone;
     }
 
-    private ArrowField.@Nullable Dictionary dictionary(Description known, String column) {
+    private ArrowField.@Nullable Dictionary dictionary(Description known, String column, Categories categories) {
+        if (known.highest(ORDERED, "").equals("true") && !categories.ordered()) {
+            change.noteUnordered(column);
+        }
         Claim claim = known.claim(INDEX);
         if (claim == null) {
             return null;
         }
-        if (known.highest(ORDERED, "").equals("true")) {
-            change.noteUnordered(column);
-        }
         ArrowType index = ArrowType.parse(claim.low());
-        boolean widens = !claim.agreed() || mayOutgrow(index, change);
-        return new ArrowField.Dictionary(widens ? ArrowType.integer(Integer.SIZE, index.second() != 0) : index, false);
+        boolean widens = !claim.agreed() || mayOutgrow(index, categories);
+        return new ArrowField.Dictionary(
+                widens ? ArrowType.integer(Integer.SIZE, index.second() != 0) : index, categories.ordered());
     }
 
     /** An extension type checks its storage and its parameters, and its reader fails if they are not as it left them. */

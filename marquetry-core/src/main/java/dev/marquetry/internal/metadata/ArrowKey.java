@@ -1,8 +1,8 @@
 package dev.marquetry.internal.metadata;
 
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 
@@ -32,40 +32,27 @@ final class ArrowKey {
                 return false;
             }
         }
-        return !hasStaleCategories(schema, change);
-    }
-
-    private static boolean hasStaleCategories(ArrowField field, Change change) {
-        for (ArrowField child : field.children()) {
-            if (hasStaleCategories(child, change)) {
-                return true;
+        List<ArrowField> leaves = new ArrayList<>();
+        addLeaves(schema, leaves);
+        for (int column = 0; column < leaves.size(); column++) {
+            ArrowField.Dictionary dictionary = leaves.get(column).dictionary();
+            Categories categories = change.categories(column);
+            if (dictionary != null
+                    && (dictionary.ordered() != categories.ordered()
+                            || ArrowFields.mayOutgrow(dictionary.index(), categories))) {
+                return false;
             }
         }
-        ArrowField.Dictionary dictionary = field.dictionary();
-        return dictionary != null && (dictionary.ordered() || ArrowFields.mayOutgrow(dictionary.index(), change));
+        return true;
     }
 
-    static BitSet categoricalLeaves(byte[] value) {
-        BitSet leaves = new BitSet();
-        try {
-            markCategories(ArrowSchemaReader.read(value), 0, leaves);
-            return leaves;
-        } catch (Unmendable e) {
-            return new BitSet();
-        }
-    }
-
-    /** Returns the index of the leaf after this field. */
-    private static int markCategories(ArrowField field, int firstLeaf, BitSet leaves) {
+    private static void addLeaves(ArrowField field, List<ArrowField> leaves) {
         if (field.children().isEmpty()) {
-            leaves.set(firstLeaf, field.dictionary() != null);
-            return firstLeaf + 1;
+            leaves.add(field);
         }
-        int next = firstLeaf;
         for (ArrowField child : field.children()) {
-            next = markCategories(child, next, leaves);
+            addLeaves(child, leaves);
         }
-        return next;
     }
 
     static Description read(byte[] value, String file) {

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.metadata;
 
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.schema.Schema;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -14,15 +15,13 @@ final class Change {
 
     private final Rewrite rewrite;
     private final long files;
-    private final long rows;
     private final Fingerprints input;
     private final Fingerprints output;
     private final Map<String, Set<String>> notes = new LinkedHashMap<>();
 
-    Change(Rewrite rewrite, long files, long rows, Fingerprints input) {
+    Change(Rewrite rewrite, long files, Fingerprints input) {
         this.rewrite = rewrite;
         this.files = files;
-        this.rows = rows;
         this.input = input;
         this.output = Fingerprints.of(rewrite.output());
     }
@@ -44,8 +43,8 @@ final class Change {
         return files;
     }
 
-    long rows() {
-        return rows;
+    Categories categories(int column) {
+        return rewrite.categories().getOrDefault(column, Categories.UNKNOWN);
     }
 
     boolean keepsColumns() {
@@ -77,11 +76,8 @@ final class Change {
         note("Dropped footer metadata on which the input files disagree", key);
     }
 
-    /** Readers take the order of categories from a chunk's dictionary, and we write dictionaries in value order. */
     void noteUnordered(String column) {
-        note(
-                "Categories are no longer marked as ordered, as pandas and pyarrow would put them in another order",
-                column);
+        note("Categories are no longer marked as ordered, as no one list of them could be kept", column);
     }
 
     void noteDropped(String key, String reason) {

@@ -19,7 +19,6 @@ public final class FooterKeys implements Serializable {
     public static final String PARTITION_KEY = "marquetry.partition";
 
     private final long files;
-    private final long rows;
     private final Fingerprints columns;
     /** Every key in its place. The described keys are here without their values. */
     private final Description entries;
@@ -30,13 +29,11 @@ public final class FooterKeys implements Serializable {
 
     private FooterKeys(
             long files,
-            long rows,
             Fingerprints columns,
             Description entries,
             Map<DescribedKey, Versions> described,
             Claims meanings) {
         this.files = files;
-        this.rows = rows;
         this.columns = columns;
         this.entries = entries;
         this.described = described;
@@ -66,7 +63,7 @@ public final class FooterKeys implements Serializable {
         Claims meanings = new Claims();
         Calendars.read(byName, schema, file, rows, meanings);
         CoordinateSystems.read(byName, schema, file, meanings);
-        return new FooterKeys(1, rows, Fingerprints.of(schema), entries, described, meanings);
+        return new FooterKeys(1, Fingerprints.of(schema), entries, described, meanings);
     }
 
     /** Associative and commutative. Never refuses, so that files which must not be merged can still be inspected. */
@@ -78,11 +75,23 @@ public final class FooterKeys implements Serializable {
         }
         return new FooterKeys(
                 files + other.files,
-                rows + other.rows,
                 columns.unite(other.columns),
                 entries.unite(other.entries),
                 united,
                 meanings.unite(other.meanings));
+    }
+
+    /** The BYTE_ARRAY columns of an output that are categories to Arrow, each with whether all files order them. */
+    public Map<Integer, Boolean> categoricalColumns(Schema output) {
+        Map<Integer, Boolean> columns = new HashMap<>();
+        Versions arrow = described.get(DescribedKey.ARROW);
+        Description schema = arrow == null ? null : arrow.parsed().united();
+        if (arrow != null && schema != null) {
+            for (LogicalField field : LogicalField.childrenOf(output.root())) {
+                ArrowFields.findCategories(schema.child(field.name()), field, arrow.files() == files, columns);
+            }
+        }
+        return columns;
     }
 
     /**
@@ -91,7 +100,7 @@ public final class FooterKeys implements Serializable {
      * @throws Failure if the files give their values different meanings, such as calendars or coordinate systems
      */
     public CarriedKeys carry(Rewrite rewrite) {
-        Change change = new Change(rewrite, files, rows, columns);
+        Change change = new Change(rewrite, files, columns);
         List<KeyValue> keys = RecordKeys.mend(Entries.agreed(entries), change);
         Calendars.carry(meanings, keys, change);
         CoordinateSystems.carry(meanings, keys, rewrite.output());

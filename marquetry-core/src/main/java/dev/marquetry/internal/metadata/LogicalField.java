@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * A field as Arrow and Spark see it, without the groups that Parquet needs to spell lists and maps. A list has one
  * child, its element; a map has its key and its value.
  */
-record LogicalField(Kind kind, SchemaElement element, List<LogicalField> children) {
+record LogicalField(Kind kind, SchemaElement element, int firstColumn, List<LogicalField> children) {
     enum Kind {
         LEAF,
         STRUCT,
@@ -33,7 +33,10 @@ record LogicalField(Kind kind, SchemaElement element, List<LogicalField> childre
         List<LogicalField> children = new ArrayList<>();
         for (Field child : group.children()) {
             LogicalField value = of(child);
-            children.add(isRepeated(child) ? new LogicalField(Kind.LIST, child.element(), List.of(value)) : value);
+            children.add(
+                    isRepeated(child)
+                            ? new LogicalField(Kind.LIST, child.element(), child.firstColumn(), List.of(value))
+                            : value);
         }
         return children;
     }
@@ -57,13 +60,14 @@ record LogicalField(Kind kind, SchemaElement element, List<LogicalField> childre
     private static LogicalField of(Field field) {
         SchemaElement element = field.element();
         if (field.isLeaf()) {
-            return new LogicalField(Kind.LEAF, element, List.of());
+            return new LogicalField(Kind.LEAF, element, field.firstColumn(), List.of());
         }
         if (field.children().size() == 1 && isRepeated(field.children().get(0))) {
             Field repeated = field.children().get(0);
             int width = repeated.children().size();
             if (element.logicalType() instanceof LogicalType.Map && (width == 1 || width == 2)) {
-                return new LogicalField(width == 2 ? Kind.MAP : Kind.LIST, element, childrenOf(repeated));
+                return new LogicalField(
+                        width == 2 ? Kind.MAP : Kind.LIST, element, field.firstColumn(), childrenOf(repeated));
             }
             if (element.logicalType() instanceof LogicalType.List) {
                 // Older writers repeat the element itself; the format's rules tell it by its shape or its name.
@@ -71,10 +75,14 @@ record LogicalField(Kind kind, SchemaElement element, List<LogicalField> childre
                         || isRepeated(repeated.children().get(0))
                         || repeated.name().equals("array")
                         || repeated.name().equals(field.name() + "_tuple");
-                return new LogicalField(Kind.LIST, element, twoLevels ? List.of(of(repeated)) : childrenOf(repeated));
+                return new LogicalField(
+                        Kind.LIST,
+                        element,
+                        field.firstColumn(),
+                        twoLevels ? List.of(of(repeated)) : childrenOf(repeated));
             }
         }
-        return new LogicalField(Kind.STRUCT, element, childrenOf(field));
+        return new LogicalField(Kind.STRUCT, element, field.firstColumn(), childrenOf(field));
     }
 
     private static boolean isRepeated(Field field) {

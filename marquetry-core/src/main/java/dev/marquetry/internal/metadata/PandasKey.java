@@ -169,7 +169,9 @@ final class PandasKey {
             entry.put("metadata", "null");
         } else if (type.equals("categorical") && Json.isObject(entry.get("metadata"))) {
             Map<String, String> categories = Json.members(entry.get("metadata"));
-            if (categories.replace("ordered", "true", "false")) {
+            boolean keepsOrder =
+                    field != null && change.categories(field.firstColumn()).ordered();
+            if (!keepsOrder && categories.replace("ordered", "true", "false")) {
                 entry.put("metadata", Json.object(categories));
                 change.noteUnordered(Json.text(entry.get("name")));
             }

@@ -66,7 +66,7 @@ record Versions(
         }
     }
 
-    private Versions parsed() {
+    Versions parsed() {
         Description all = united;
         String damaged = unreadable;
         for (Version version : waiting) {

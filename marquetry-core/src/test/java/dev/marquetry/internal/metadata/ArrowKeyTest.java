@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.schema.Schema;
 import java.util.Base64;
@@ -183,12 +184,19 @@ class ArrowKeyTest {
     }
 
     @Test
-    void widensTheIndexOfMergedCategories() {
+    void widensAnIndexThatCategoriesMayOutgrow() {
         Schema text = schema("optional binary c (STRING);");
         DictionaryEncoding narrow = new DictionaryEncoding(0, false, new ArrowType.Int(8, true));
         FooterKeys keys = arrowFile("a", text, new Field("c", new FieldType(true, TEXT, narrow), null));
 
-        assertThat(arrow(keys.carry(sort(text))).findField("c").getDictionary()).isEqualTo(narrow);
+        assertThat(arrow(keys.carry(listing(text, 127, false))).findField("c").getDictionary())
+                .isEqualTo(narrow);
+        assertThat(arrow(keys.carry(listing(text, 128, false)))
+                        .findField("c")
+                        .getDictionary()
+                        .getIndexType()
+                        .getBitWidth())
+                .isEqualTo(32);
         assertThat(arrow(keys.merge(keys).carry(copy(text))).findField("c").getDictionary())
                 .isEqualTo(new DictionaryEncoding(0, false, new ArrowType.Int(32, true)));
     }
@@ -200,22 +208,34 @@ class ArrowKeyTest {
         FooterKeys keys =
                 arrowFile("a", nested, field("s", new ArrowType.Struct(), field("a", LONG), category), instant("CET"));
 
-        assertThat(keys.carry(sort(nested)).categoricalColumns().stream()).containsExactly(1);
-        assertThat(keys.carry(sort(T)).categoricalColumns().stream()).isEmpty();
+        assertThat(keys.categoricalColumns(nested)).isEqualTo(Map.of(1, false));
+        assertThat(keys.categoricalColumns(T)).isEmpty();
     }
 
     @Test
-    void neverClaimsTheOrderOfCategories() {
+    void claimsTheOrderOfCategoriesOnlyIfItIsKept() {
         Schema text = schema("optional binary c (STRING);");
         Field field = new Field("c", new FieldType(true, TEXT, new DictionaryEncoding(0, true, null)), null);
         String pandas = pandas("", column("c", "categorical", "int8").replace("null", "{'ordered': true}"));
 
-        CarriedKeys carried = file("a", text, "pandas", pandas, ARROW, arrow(Map.of(), List.of(field)))
-                .carry(copy(text));
+        FooterKeys keys = file("a", text, "pandas", pandas, ARROW, arrow(Map.of(), List.of(field)));
+        CarriedKeys kept = keys.carry(listing(text, 3, true));
+        CarriedKeys carried = keys.carry(copy(text));
+
+        assertThat(keys.categoricalColumns(text)).isEqualTo(Map.of(0, true));
+        assertThat(keys.merge(file("b", text)).categoricalColumns(text)).isEqualTo(Map.of(0, false));
+        assertThat(arrow(kept).findField("c").getDictionary().isOrdered()).isTrue();
+        assertThat(values(kept)).containsEntry("pandas", pandas);
+        assertThat(kept.notes()).isEmpty();
 
         assertThat(arrow(carried).findField("c").getDictionary().isOrdered()).isFalse();
         assertThat(values(carried)).containsEntry("pandas", pandas.replace("true", "false"));
-        assertThat(carried.notes()).singleElement().asString().endsWith("another order: c");
+        assertThat(carried.notes()).singleElement().asString().endsWith("could be kept: c");
+    }
+
+    private static Rewrite listing(Schema output, int count, boolean ordered) {
+        return new Rewrite(
+                output, true, false, false, Set.of(), Map.of(0, new Categories(new byte[0], count, ordered, true)));
     }
 
     @Test
@@ -233,8 +253,8 @@ class ArrowKeyTest {
     @Test
     void bringsAColumnBackFromFolderNames() {
         Field instant = with(Map.of("k", "v"), instant("CET"));
-        CarriedKeys partitioned =
-                arrowFile("a", AT, field("a", LONG), instant).carry(new Rewrite(A, false, false, true, Set.of("t")));
+        CarriedKeys partitioned = arrowFile("a", AT, field("a", LONG), instant)
+                .carry(new Rewrite(A, false, false, true, Set.of("t"), Map.of()));
         assertThat(arrow(partitioned).getFields()).containsExactly(field("a", LONG));
 
         var back = arrow(FooterKeys.of(partitioned.keys(), A, "t=1/a", 1).carry(copy(AT)));

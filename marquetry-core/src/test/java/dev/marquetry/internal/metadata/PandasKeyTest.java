@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.marquetry.internal.schema.Schema;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -85,7 +86,7 @@ class PandasKeyTest {
     void bringsAColumnBackFromFolderNames() {
         String pandas = pandas("", COLUMN_A, COLUMN_B);
         CarriedKeys partitioned =
-                file("a", AB, "pandas", pandas).carry(new Rewrite(A, false, false, true, Set.of("b")));
+                file("a", AB, "pandas", pandas).carry(new Rewrite(A, false, false, true, Set.of("b"), Map.of()));
         assertThat(tree(partitioned, "pandas").get("columns")).containsExactly(tree(COLUMN_A));
 
         assertThat(tree(FooterKeys.of(partitioned.keys(), A, "b=1/a", 1).carry(copy(AB)), "pandas"))

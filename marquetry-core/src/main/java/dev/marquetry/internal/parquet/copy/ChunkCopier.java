@@ -1,5 +1,6 @@
 package dev.marquetry.internal.parquet.copy;
 
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.ByteSink;
 import dev.marquetry.internal.memory.ByteSource;
@@ -30,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The one rule for copying a chunk as bytes. Its type, levels, codec and encodings must be ones that we would write, its
  * writer must have no known quirk, and it must have trusted statistics, indexes that match its pages, and a true
- * checksum on every page. Any other chunk is decoded and written again, which is also what reports damage.
+ * checksum on every page. Categories must be in a dictionary, and ordered ones must all be there. Any other chunk is
+ * decoded and written again, which is also what reports damage.
  */
 public final class ChunkCopier {
     private final Chunk chunk;
@@ -61,6 +63,7 @@ public final class ChunkCopier {
         WriterVersion writer = chunk.writer();
         Statistics statistics = metadata.statistics();
         FileRange filter = metadata.bloomFilter();
+        Categories categories = options.categories();
         return from.element().equals(to.element())
                 && from.maxDefinition() == to.maxDefinition()
                 && from.maxRepetition() == to.maxRepetition()
@@ -68,6 +71,7 @@ public final class ChunkCopier {
                 && !writer.omitsDictionaryHeaderFromChunkSize()
                 && !writer.mislabelsCompressedV2Pages()
                 && !writer.carriesDeltaPrefixAcrossPages()
+                && (categories == null || !categories.ordered() || categories.uniform())
                 && metadata.offsetIndex() != null
                 && (!options.bloomFilter() || (filter != null && filter.length() > 0))
                 && statistics != null
@@ -149,7 +153,7 @@ public final class ChunkCopier {
         Column column = options.column();
         if (header == null
                 || rows < 1
-                || (options.categorical() && !indexesDictionary(header.encoding()))
+                || (options.categories() != null && !header.encoding().indexesDictionary())
                 || (column.maxRepetition() == 0 ? rows != header.valueCount() : rows > header.valueCount())
                 || (column.maxRepetition() > 0 && header.repetitionEncoding() != Encoding.RLE)
                 || (column.maxDefinition() > 0 && header.definitionEncoding() != Encoding.RLE)) {
@@ -195,12 +199,8 @@ public final class ChunkCopier {
 
     private boolean isOurs(Encoding encoding) {
         return encoding == Encoding.PLAIN
-                || indexesDictionary(encoding)
+                || encoding.indexesDictionary()
                 || options.deltaEncodings().contains(encoding);
-    }
-
-    private static boolean indexesDictionary(Encoding encoding) {
-        return encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY;
     }
 
     private ByteSource read(FileRange range) {

@@ -36,4 +36,8 @@ public enum Encoding {
     public int id() {
         return id;
     }
+
+    public boolean indexesDictionary() {
+        return this == RLE_DICTIONARY || this == PLAIN_DICTIONARY;
+    }
 }

@@ -1,16 +1,19 @@
 package dev.marquetry.internal.parquet.write;
 
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.parquet.codec.CompressionSetting;
 import dev.marquetry.internal.parquet.footer.Encoding;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.schema.Column;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the chunks of one column are written.
  *
  * @param deltaEncodings those that may be tried beside PLAIN and a dictionary; see {@link #deltaEncodingsOf}
- * @param categorical whether a dictionary is used at any price, because some readers accept nothing else
+ * @param categories if not null, a dictionary is used at any price, because Polars accepts nothing else
+ * @param partitioned whether there may be very many small chunks
  * @param keyValues the metadata that every chunk carries
  */
 public record ChunkOptions(
@@ -18,7 +21,8 @@ public record ChunkOptions(
         CompressionSetting compression,
         List<Encoding> deltaEncodings,
         boolean bloomFilter,
-        boolean categorical,
+        @Nullable Categories categories,
+        boolean partitioned,
         List<KeyValue> keyValues) {
     /** Whether the chunks get bounds, unless they hold a NaN. */
     public boolean hasBounds() {

@@ -70,8 +70,8 @@ public final class ChunkWriter {
         List<PageEncodingCount> pageCounts = new ArrayList<>(2);
         int dictionarySize = 0;
         if (encoder instanceof DictionaryEncoder dictionary) {
-            dictionary.encodeEntries(page);
-            dictionarySize = flush(PageType.DICTIONARY, dictionary.entryCount(), Encoding.PLAIN);
+            int entries = dictionary.encodeEntries(page, arena);
+            dictionarySize = flush(PageType.DICTIONARY, entries, Encoding.PLAIN);
             pageCounts.add(new PageEncodingCount(true, Encoding.PLAIN, 1));
         }
         ChunkStatistics statistics = new ChunkStatistics(column, encoder.bounds());

@@ -1,6 +1,8 @@
 package dev.marquetry.internal.parquet.write;
 
 import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Categories;
+import dev.marquetry.internal.column.DistinctValues;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Runs;
 import dev.marquetry.internal.column.Values;
@@ -12,14 +14,24 @@ import dev.marquetry.internal.order.SortedDictionary;
 import dev.marquetry.internal.parquet.encoding.HybridEncoder;
 import dev.marquetry.internal.parquet.footer.Encoding;
 import dev.marquetry.internal.schema.Column;
+import org.jspecify.annotations.Nullable;
 
-/** Values as places in a sorted dictionary, so that a page's extremes are its lowest and highest place. */
+/**
+ * Values as places in a sorted dictionary, so that a page's extremes are its lowest and highest place. Categories are
+ * written in their own order instead, and each place is turned into a position among them at the last moment.
+ */
 final class DictionaryEncoder implements ValueEncoder {
     private final Column column;
     private final SortedDictionary dictionary;
     private final ValueEncoder entryEncoder;
     private final int bitWidth;
     private final long[] batch;
+
+    /** What the dictionary page holds. */
+    private final Values listed;
+
+    /** Null where the page holds the sorted entries. */
+    private final int @Nullable [] positionOfPlace;
 
     /** NaNs sort last, and take the places from here on. */
     private final int firstNan;
@@ -29,11 +41,23 @@ final class DictionaryEncoder implements ValueEncoder {
     private int nanCount;
     private long plainBytes;
 
-    DictionaryEncoder(Column column, SortedDictionary dictionary, Arena arena) {
+    DictionaryEncoder(Column column, SortedDictionary dictionary, @Nullable Categories categories, Arena arena) {
         this.column = column;
         this.dictionary = dictionary;
         this.entryEncoder = EncodingChoice.direct(column, dictionary.entries(), Encoding.PLAIN, arena);
-        this.bitWidth = Math.max(1, Bytes.bitWidth(entryCount() - 1));
+        if (categories == null) {
+            this.listed = dictionary.entries();
+            this.positionOfPlace = null;
+        } else {
+            DistinctValues table = categories.numbered(arena);
+            Binaries used = (Binaries) dictionary.entries();
+            this.positionOfPlace = arena.ints(used.size());
+            for (int place = 0; place < used.size(); place++) {
+                positionOfPlace[place] = table.codeOf(used.data(), used.offset(place), used.length(place));
+            }
+            this.listed = table.entries();
+        }
+        this.bitWidth = Bytes.bitWidth(Math.max(1, listed.size() - 1));
         this.batch = arena.longs(Values.BATCH);
         int numbers = entryCount();
         while (numbers > 0 && column.order().isFloatingPoint() && bound(numbers - 1) == NumberWords.NAN) {
@@ -50,9 +74,10 @@ final class DictionaryEncoder implements ValueEncoder {
         return dictionary.entries().size();
     }
 
-    /** Writes the entries as the body of the dictionary page. */
-    void encodeEntries(ByteSink page) {
-        entryEncoder.encode(0, entryCount(), page);
+    /** Writes the body of the dictionary page, and returns the number of its entries. */
+    int encodeEntries(ByteSink page, Arena arena) {
+        EncodingChoice.direct(column, listed, Encoding.PLAIN, arena).encode(0, listed.size(), page);
+        return listed.size();
     }
 
     /** Writes up to {@code most} entries, and returns how many times more the dictionary has. */
@@ -97,11 +122,13 @@ final class DictionaryEncoder implements ValueEncoder {
                 count = Math.min(to, runs.end(run)) - position;
                 batch[0] = dictionary.placeOf(runs.value(run));
                 observe(1, count);
+                toPositions(1);
                 HybridEncoder.repeat(batch[0], count, bitWidth, page);
             } else {
                 count = Math.min(Values.BATCH, to - position);
                 dictionary.readPlaces(position, count, batch);
                 observe(count, 1);
+                toPositions(count);
                 HybridEncoder.encode(batch, count, bitWidth, page);
             }
         }
@@ -134,6 +161,12 @@ final class DictionaryEncoder implements ValueEncoder {
                 bytes += (long) binaries.start((int) batch[i] + 1) - binaries.start((int) batch[i]);
             }
             plainBytes += bytes * times;
+        }
+    }
+
+    private void toPositions(int count) {
+        for (int i = 0; positionOfPlace != null && i < count; i++) {
+            batch[i] = positionOfPlace[(int) batch[i]];
         }
     }
 

@@ -1,6 +1,7 @@
 package dev.marquetry.internal.parquet.write;
 
 import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.column.Coded;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Values;
@@ -29,6 +30,9 @@ final class EncodingChoice {
     /** A dictionary whose entries are used this often on average needs no trial against PLAIN. */
     private static final int CLEAR_REUSE = 32;
 
+    /** A small partition leaves out unused categories if they have no order and the list is longer than this. */
+    private static final int SHORT_LIST_BYTES = 4096;
+
     private static final int SAMPLE_VALUES = 8192;
     private static final int SAMPLE_BYTES = 256 << 10;
 
@@ -36,10 +40,16 @@ final class EncodingChoice {
 
     static ValueEncoder of(Vector vector, ChunkOptions options, Codecs codecs, Arena arena) {
         Column column = options.column();
-        if (options.categorical() && vector.shape().binary()) {
+        Categories categories = options.categories();
+        if (categories != null) {
             SortedDictionary all =
                     SortedDictionary.of(vector.values(), column.order(), Integer.MAX_VALUE, Long.MAX_VALUE, arena);
-            return new DictionaryEncoder(column, Objects.requireNonNull(all), arena);
+            boolean listsAll = categories.isKnown()
+                    && (categories.ordered()
+                            || !options.partitioned()
+                            || categories.plain().length <= SHORT_LIST_BYTES
+                            || categories.count() <= vector.rows());
+            return new DictionaryEncoder(column, Objects.requireNonNull(all), listsAll ? categories : null, arena);
         }
         DictionaryEncoder dictionary = dictionary(column, vector.values(), arena);
         if (dictionary != null
@@ -81,7 +91,7 @@ final class EncodingChoice {
         }
         int affordable = (int) Math.min(maxEntries, MAX_DICTIONARY_BYTES / Math.max(1, column.typeLength()));
         SortedDictionary sorted = SortedDictionary.of(values, column.order(), affordable, MAX_DICTIONARY_BYTES, arena);
-        return sorted == null ? null : new DictionaryEncoder(column, sorted, arena);
+        return sorted == null ? null : new DictionaryEncoder(column, sorted, null, arena);
     }
 
     private static ValueEncoder smallest(
