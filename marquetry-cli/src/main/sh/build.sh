@@ -90,7 +90,7 @@ unpack_codecs() {
   rm -r "$build/unpacked"
 }
 
-# Archives the classes that a small sort loads, so that later runs map them instead of parsing them. The JVM ignores an
+# Archives the classes that a small sort and an inspection load, so that later runs map them instead of parsing them. The JVM ignores an
 # archive that it cannot use, so a failure here costs only time.
 archive_classes() {
   work=$(mktemp -d "$build/archive.XXXXXX")
@@ -100,7 +100,10 @@ archive_classes() {
   {
     (exec_java "-XX:DumpLoadedClassList=$work/classes" sort "$checkout/samples/lineitem.parquet" \
       --by l_shipmode,l_shipdate -o "$work/sorted.parquet" --compression zstd --memory 256MB --threads 2 --json) || :
-    "$java_home/bin/java" -Xshare:dump -XX:-UseCompressedOops "-XX:SharedClassListFile=$work/classes" \
+    (exec_java "-XX:DumpLoadedClassList=$work/more" inspect "$checkout/samples/lineitem.parquet") || :
+    # A class may be listed twice, but not under two numbers.
+    cat "$work/classes" "$work/more" | sed 's/ id: [0-9]*$//' | awk '!seen[$0]++' >"$work/all" || :
+    "$java_home/bin/java" -Xshare:dump -XX:-UseCompressedOops "-XX:SharedClassListFile=$work/all" \
       "-XX:SharedArchiveFile=$work/archive" -cp "$build/lib/marquetry.jar" || :
   } >"$builds/archive.log" 2>&1
   mv "$work/archive" "$build/$class_archive"

@@ -2,6 +2,7 @@ package dev.marquetry.internal.inspect;
 
 import dev.marquetry.internal.dataset.summary.FooterDigest;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.metadata.FooterKeys;
 import dev.marquetry.internal.parquet.footer.ChunkOutline;
 import dev.marquetry.internal.parquet.footer.FooterOutline;
 import dev.marquetry.internal.parquet.footer.KeyValue;
@@ -60,6 +61,12 @@ final class FileSurvey implements FooterOutline.Visitor {
     @Override
     public void writer(String createdBy) {
         writer = createdBy;
+    }
+
+    /** An Arrow schema takes 100 KB at 1,200 columns, and only a rewrite needs it. */
+    @Override
+    public String onlyKey() {
+        return FooterKeys.PARTITION_KEY;
     }
 
     @Override

@@ -38,7 +38,7 @@ final class Survey implements FooterPass.Part<Survey> {
     @Override
     public void read(int index, FileEntry entry, InputFile file, Arena arena) {
         FileSurvey visitor =
-                new FileSurvey(new FooterDigest(entry.location(), file, arena, codecs, summary), file.length());
+                new FileSurvey(new FooterDigest(entry.location(), file, arena, codecs, summary, false), file.length());
         FooterOutline.visit(file, arena, schemas, visitor);
         totals.add(visitor.totals());
         sound.add(listed.get(index));

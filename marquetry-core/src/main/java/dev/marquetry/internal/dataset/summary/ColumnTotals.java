@@ -29,7 +29,9 @@ public final class ColumnTotals implements Serializable {
     private transient List<KeyValue> keyValues = List.of();
 
     void add(ChunkOutline chunk, long decodedBinaryBytes) {
-        agreeOn(chunk.keyValues());
+        if (entries == 0 || !keyValues.isEmpty()) {
+            agreeOn(chunk.keyValues());
+        }
         if (chunk.codecId() >= 0 && chunk.codecId() < CODECS.length) {
             bytesByCodec[chunk.codecId()] += chunk.compressedSize();
         }

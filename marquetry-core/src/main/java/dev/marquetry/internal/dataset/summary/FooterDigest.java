@@ -27,6 +27,7 @@ public final class FooterDigest implements FooterOutline.Visitor {
     private final Arena arena;
     private final Codecs codecs;
     private final Summary summary;
+    private final boolean weighs;
     private @Nullable Schema schema;
     private ColumnTotals[] columns = {};
     private int[] binaryWidths = {};
@@ -35,7 +36,9 @@ public final class FooterDigest implements FooterOutline.Visitor {
     private long rows;
     private @Nullable List<SortingColumn> order;
 
-    public FooterDigest(String location, InputFile file, Arena arena, Codecs codecs, Summary summary) {
+    /** Unless it {@code weighs} binary columns, the summary cannot be used to plan a scan. */
+    public FooterDigest(String location, InputFile file, Arena arena, Codecs codecs, Summary summary, boolean weighs) {
+        this.weighs = weighs;
         this.location = location;
         this.file = file;
         this.arena = arena;
@@ -50,7 +53,7 @@ public final class FooterDigest implements FooterOutline.Visitor {
         binaryWidths = new int[columns.length];
         for (Column column : found.columns()) {
             columns[column.index()] = new ColumnTotals();
-            binaryWidths[column.index()] = Shape.of(column).binary() ? column.typeLength() : NOT_BINARY;
+            binaryWidths[column.index()] = weighs && Shape.of(column).binary() ? column.typeLength() : NOT_BINARY;
         }
     }
 

@@ -37,7 +37,8 @@ public final class Summariser implements FooterPass.Part<Summariser> {
 
     @Override
     public void read(int index, FileEntry entry, InputFile file, Arena arena) {
-        FooterOutline.visit(file, arena, schemas, new FooterDigest(entry.location(), file, arena, codecs, summary));
+        FooterOutline.visit(
+                file, arena, schemas, new FooterDigest(entry.location(), file, arena, codecs, summary, true));
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.marquetry.internal.parquet.footer;
 
 import dev.marquetry.internal.parquet.thrift.Tags;
 import dev.marquetry.internal.parquet.thrift.ThriftReader;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -15,23 +16,36 @@ public final class ChunkOutline {
     /** Above any real count or size, and low enough that sums and small multiples do not overflow. */
     private static final long LARGEST = 1L << 40;
 
+    private static final int[] HEAD = {
+        Tags.ColumnMetaData.TYPE, Tags.ColumnMetaData.ENCODINGS, Tags.ColumnMetaData.PATH, Tags.ColumnMetaData.CODEC
+    };
+
+    private static final long UNPARSED = -1;
+
     private final ThriftReader in;
     private final byte[] footer;
     private final int end;
+    private final Repeats heads;
+    private final Repeats encodingStats;
+    private final Repeats tails;
+
+    /** The 64-bit fields, by their ids. */
+    private final long[] numbers = new long[Tags.ColumnMetaData.BLOOM_FILTER_OFFSET / Tags.ID + 1];
+
+    private final long[] unused = new long[numbers.length];
+
+    private int column;
     private int codecId;
     private int encodingMask;
-    private long valueCount;
-    private long uncompressedSize;
-    private long compressedSize;
-    private long dataPageOffset;
-    private long dictionaryPageOffset;
     private long unencodedBytes;
     private int statisticsPosition;
     private int encodingStatsPosition;
-    private boolean bloomFilter;
     private List<KeyValue> keyValues = List.of();
 
-    ChunkOutline(ThriftReader in, byte[] footer) {
+    ChunkOutline(ThriftReader in, byte[] footer, int columns) {
+        this.heads = new Repeats(in, columns);
+        this.encodingStats = new Repeats(in, columns);
+        this.tails = new Repeats(in, columns);
         this.in = in;
         this.footer = footer;
         this.end = in.position() + in.remaining();
@@ -47,15 +61,15 @@ public final class ChunkOutline {
     }
 
     public long valueCount() {
-        return valueCount;
+        return size(Tags.ColumnMetaData.NUM_VALUES);
     }
 
     public long uncompressedSize() {
-        return uncompressedSize;
+        return size(Tags.ColumnMetaData.UNCOMPRESSED_SIZE);
     }
 
     public long compressedSize() {
-        return compressedSize;
+        return size(Tags.ColumnMetaData.COMPRESSED_SIZE);
     }
 
     /** The total length of the BYTE_ARRAY values, or -1. */
@@ -66,23 +80,34 @@ public final class ChunkOutline {
     /** Whether it has a dictionary, and declares no data page that does without. Parsed when it is asked for. */
     public boolean isAllDictionary() {
         boolean dictionary = (encodingMask & DICTIONARY_ENCODINGS) != 0;
-        if (dictionary && encodingStatsPosition >= 0) {
-            ThriftReader counts = readerAt(encodingStatsPosition);
-            for (int left = counts.readListSize(); left > 0; left--) {
-                PageEncodingCount count = PageEncodingCount.read(counts);
-                dictionary &= count.dictionaryPage() || (1 << count.encoding().id() & DICTIONARY_ENCODINGS) != 0;
-            }
+        if (!dictionary || encodingStatsPosition < 0) {
+            return dictionary;
         }
-        return dictionary;
+        if (encodingStats.meaning(column) == UNPARSED) {
+            encodingStats.setMeaning(column, readDataPageEncodings());
+        }
+        return (encodingStats.meaning(column) & ~DICTIONARY_ENCODINGS) == 0;
+    }
+
+    /** One bit for each. */
+    private int readDataPageEncodings() {
+        int mask = 0;
+        ThriftReader counts = readerAt(encodingStatsPosition);
+        for (int left = counts.readListSize(); left > 0; left--) {
+            PageEncodingCount count = PageEncodingCount.read(counts);
+            mask |= count.dictionaryPage() ? 0 : 1 << count.encoding().id();
+        }
+        return mask;
     }
 
     public long dictionaryPageOffset() {
-        return dictionaryPageOffset;
+        return size(Tags.ColumnMetaData.DICTIONARY_PAGE_OFFSET);
     }
 
     /** The dictionary page as stored, or 0 where the footer does not tell. */
     public long dictionaryPageSize() {
-        return dictionaryPageOffset < FooterBytes.MAGIC_LENGTH ? 0 : Math.max(0, dataPageOffset - dictionaryPageOffset);
+        long start = dictionaryPageOffset();
+        return start < FooterBytes.MAGIC_LENGTH ? 0 : Math.max(0, size(Tags.ColumnMetaData.DATA_PAGE_OFFSET) - start);
     }
 
     /** The nulls, or 0 where the footer does not tell. Parsed when it is asked for. */
@@ -91,11 +116,11 @@ public final class ChunkOutline {
             return 0;
         }
 
-        return Math.min(valueCount, Math.max(0, readField(readerAt(statisticsPosition), Tags.Statistics.NULL_COUNT)));
+        return Math.min(valueCount(), Math.max(0, readField(readerAt(statisticsPosition), Tags.Statistics.NULL_COUNT)));
     }
 
     public boolean hasBloomFilter() {
-        return bloomFilter;
+        return size(Tags.ColumnMetaData.BLOOM_FILTER_OFFSET) > 0;
     }
 
     public List<KeyValue> keyValues() {
@@ -103,20 +128,16 @@ public final class ChunkOutline {
     }
 
     /** Moves to the next ColumnChunk structure. */
-    void read() {
+    void read(int nextColumn) {
+        column = nextColumn;
         codecId = -1;
         encodingMask = 0;
-        valueCount = 0;
-        uncompressedSize = 0;
-        compressedSize = 0;
-        dataPageOffset = 0;
-        dictionaryPageOffset = 0;
         unencodedBytes = -1;
         statisticsPosition = -1;
         encodingStatsPosition = -1;
-        bloomFilter = false;
+        Arrays.fill(numbers, 0);
         keyValues = List.of();
-        for (int tag = in.firstField(); tag != Tags.STOP; tag = in.nextField(tag)) {
+        for (int tag = in.readLongFields(Tags.STOP, unused); tag != Tags.STOP; tag = in.nextField(tag)) {
             if (tag == Tags.ColumnChunk.META_DATA) {
                 readMetadata();
             } else {
@@ -126,33 +147,81 @@ public final class ChunkOutline {
     }
 
     private void readMetadata() {
-        for (int tag = in.firstField(); tag != Tags.STOP; tag = in.nextField(tag)) {
-            switch (tag) {
-                case Tags.ColumnMetaData.ENCODINGS -> {
-                    for (int left = in.readListSize(); left > 0; left--) {
-                        encodingMask |= 1 << in.readInt();
-                    }
-                }
-                case Tags.ColumnMetaData.CODEC -> codecId = in.readInt();
-                case Tags.ColumnMetaData.NUM_VALUES -> valueCount = readSize();
-                case Tags.ColumnMetaData.UNCOMPRESSED_SIZE -> uncompressedSize = readSize();
-                case Tags.ColumnMetaData.COMPRESSED_SIZE -> compressedSize = readSize();
-                case Tags.ColumnMetaData.KEY_VALUES -> keyValues = KeyValue.readList(in);
-                case Tags.ColumnMetaData.DATA_PAGE_OFFSET -> dataPageOffset = readSize();
-                case Tags.ColumnMetaData.DICTIONARY_PAGE_OFFSET -> dictionaryPageOffset = readSize();
-                case Tags.ColumnMetaData.STATISTICS -> {
-                    statisticsPosition = in.position();
-                    in.skip(tag);
-                }
-                case Tags.ColumnMetaData.ENCODING_STATS -> {
-                    encodingStatsPosition = in.position();
-                    in.skip(tag);
-                }
-                case Tags.ColumnMetaData.BLOOM_FILTER_OFFSET -> bloomFilter = in.readLong() > 0;
-                case Tags.ColumnMetaData.SIZE_STATISTICS ->
-                    unencodedBytes = Math.min(LARGEST, readField(in, Tags.SizeStatistics.UNENCODED_BYTES));
-                default -> in.skip(tag);
+        int tag = in.readLongFields(readHead(), numbers);
+        int tailStart = -1;
+        if (tag == Tags.ColumnMetaData.STATISTICS) {
+            statisticsPosition = in.position();
+            in.skipStruct();
+            if (tails.skip(column)) {
+                encodingStatsPosition = (int) tails.meaning(column);
+                return;
             }
+            tailStart = in.position();
+            tag = in.nextField(tag);
+        }
+        readRest(tag, tailStart);
+    }
+
+    /** A tail, which is all after the statistics, is remembered if it tells only of encodings and levels. */
+    private void readRest(int firstTag, int tailStart) {
+        boolean plain = tailStart >= 0;
+        for (int tag = firstTag; tag != Tags.STOP; tag = in.nextField(tag)) {
+            if (tag == Tags.ColumnMetaData.ENCODING_STATS) {
+                readEncodingStats();
+            } else if (tag == Tags.ColumnMetaData.SIZE_STATISTICS) {
+                unencodedBytes = Math.min(LARGEST, readField(in, Tags.SizeStatistics.UNENCODED_BYTES));
+                plain &= unencodedBytes < 0;
+            } else {
+                readRareField(tag);
+                plain = false;
+            }
+        }
+        tails.remember(column, plain ? tailStart : in.position(), encodingStatsPosition);
+    }
+
+    /** Reads the fields up to the codec, where they come first and in order. Returns the tag of the last that it read. */
+    private int readHead() {
+        if (heads.skip(column)) {
+            codecId = (int) (heads.meaning(column) >> Integer.SIZE);
+            encodingMask = (int) heads.meaning(column);
+            return Tags.ColumnMetaData.CODEC;
+        }
+        int start = in.position();
+        int tag = Tags.STOP;
+        for (int expected : HEAD) {
+            // The header of a field that follows on from the one before holds a step of 1, and its type.
+            if (in.remaining() == 0 || footer[in.position()] != Tags.ID + expected % Tags.ID) {
+                return tag;
+            }
+            tag = in.nextField(tag);
+            readRareField(tag);
+        }
+        heads.remember(column, start, (long) codecId << Integer.SIZE | Integer.toUnsignedLong(encodingMask));
+        return tag;
+    }
+
+    private void readRareField(int tag) {
+        switch (tag) {
+            case Tags.ColumnMetaData.ENCODINGS -> {
+                for (int left = in.readListSize(); left > 0; left--) {
+                    encodingMask |= 1 << in.readInt();
+                }
+            }
+            case Tags.ColumnMetaData.CODEC -> codecId = in.readInt();
+            case Tags.ColumnMetaData.KEY_VALUES -> keyValues = KeyValue.readList(in);
+            case Tags.ColumnMetaData.STATISTICS -> {
+                statisticsPosition = in.position();
+                in.skip(tag);
+            }
+            default -> in.readLongOrSkip(tag, numbers);
+        }
+    }
+
+    private void readEncodingStats() {
+        encodingStatsPosition = in.position();
+        if (!encodingStats.skip(column)) {
+            in.skip(Tags.LIST);
+            encodingStats.remember(column, encodingStatsPosition, UNPARSED);
         }
     }
 
@@ -160,8 +229,8 @@ public final class ChunkOutline {
         return new ThriftReader(footer, position, end - position);
     }
 
-    private long readSize() {
-        return Math.max(0, Math.min(LARGEST, in.readLong()));
+    private long size(int tag) {
+        return Math.max(0, Math.min(LARGEST, numbers[tag / Tags.ID]));
     }
 
     /** Passes a structure, and returns one number in it, or -1. */

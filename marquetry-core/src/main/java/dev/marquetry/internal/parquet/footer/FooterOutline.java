@@ -10,6 +10,7 @@ import dev.marquetry.internal.storage.InputFile;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Passes once over a footer and keeps nothing of it, for callers that sum up thousands. A {@link Footer} would pass
@@ -29,6 +30,11 @@ public final class FooterOutline {
         /** The footer's {@code created_by}, if it has one. */
         default void writer(String createdBy) {}
 
+        /** The one footer key whose value is wanted, or null for all. */
+        default @Nullable String onlyKey() {
+            return null;
+        }
+
         /** Comes last. {@code openBytes} is about what a {@link Footer} of this file takes of its arena. */
         void end(List<KeyValue> keyValues, long openBytes);
     }
@@ -41,7 +47,7 @@ public final class FooterOutline {
 
     private FooterOutline(ThriftReader in, byte[] footer, Schema schema, Visitor visitor) {
         this.in = in;
-        this.chunk = new ChunkOutline(in, footer);
+        this.chunk = new ChunkOutline(in, footer, schema.columns().size());
         this.columnCount = schema.columns().size();
         this.visitor = visitor;
     }
@@ -61,7 +67,7 @@ public final class FooterOutline {
                 }
                 case Tags.FileMetaData.SCHEMA ->
                     refuseRepeated(!schemas.read(in).equals(schema));
-                case Tags.FileMetaData.KEY_VALUES -> keyValues = KeyValue.readList(in);
+                case Tags.FileMetaData.KEY_VALUES -> keyValues = KeyValue.readList(in, visitor.onlyKey());
                 case Tags.FileMetaData.CREATED_BY ->
                     visitor.writer(new String(in.readBinary(), StandardCharsets.UTF_8));
                 case Tags.FileMetaData.ENCRYPTION_ALGORITHM -> throw FooterBytes.encrypted();
@@ -131,7 +137,7 @@ public final class FooterOutline {
         }
         long fewest = Long.MAX_VALUE;
         for (int column = 0; column < count; column++) {
-            chunk.read();
+            chunk.read(column);
             fewest = Math.min(fewest, chunk.valueCount());
             visitor.chunk(column, chunk);
         }

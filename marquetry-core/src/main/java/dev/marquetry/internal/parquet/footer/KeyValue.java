@@ -46,6 +46,11 @@ public record KeyValue(byte[] keyBytes, byte @Nullable [] value) {
     }
 
     static List<KeyValue> readList(ThriftReader in) {
+        return readList(in, null);
+    }
+
+    /** If {@code onlyKey} is given, other keys may come without their values, which can be large. */
+    static List<KeyValue> readList(ThriftReader in, @Nullable String onlyKey) {
         int count = in.readListSize();
         if (count > MAX_ENTRIES) {
             throw Failure.unsupported("the metadata has " + count + " keys, and the limit is " + MAX_ENTRIES
@@ -53,7 +58,7 @@ public record KeyValue(byte[] keyBytes, byte @Nullable [] value) {
         }
         KeyValue[] entries = new KeyValue[count];
         for (int i = 0; i < count; i++) {
-            entries[i] = read(in);
+            entries[i] = read(in, onlyKey);
         }
         return List.of(entries);
     }
@@ -73,13 +78,19 @@ public record KeyValue(byte[] keyBytes, byte @Nullable [] value) {
         }
     }
 
-    private static KeyValue read(ThriftReader in) {
+    private static KeyValue read(ThriftReader in, @Nullable String onlyKey) {
         byte[] key = null;
         byte[] value = null;
         for (int tag = in.firstField(); tag != Tags.STOP; tag = in.nextField(tag)) {
             switch (tag) {
                 case Tags.KeyValue.KEY -> key = in.readBinary();
-                case Tags.KeyValue.VALUE -> value = in.readBinary();
+                case Tags.KeyValue.VALUE -> {
+                    if (onlyKey == null || key == null || onlyKey.equals(new String(key, StandardCharsets.UTF_8))) {
+                        value = in.readBinary();
+                    } else {
+                        in.skip(tag);
+                    }
+                }
                 default -> in.skip(tag);
             }
         }

@@ -2,6 +2,7 @@ package dev.marquetry.internal.parquet.thrift;
 
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.ByteSource;
+import dev.marquetry.internal.memory.Bytes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
@@ -71,14 +72,78 @@ public final class ThriftReader {
     /** Reads the header of the field after {@code previousTag}, and returns its tag. */
     public int nextField(int previousTag) {
         int header = readByte();
+        return (header & 0xF) == Tags.STOP ? Tags.STOP : tagOf(header, previousTag);
+    }
+
+    private int tagOf(int header, int previousTag) {
         int type = header & 0xF;
-        if (type == Tags.STOP) {
-            return Tags.STOP;
-        }
         int delta = header >> 4 & 0xF;
         int id = (short) (delta == 0 ? readInt() : (previousTag >> 4) + delta);
         fieldIsTrue = type == Tags.BOOL;
         return id * Tags.ID + (type == Tags.FALSE ? Tags.BOOL : type);
+    }
+
+    /**
+     * Reads past the 64-bit fields that follow {@code previousTag}, and returns the tag of the first other field. Each is
+     * stored at its field id in {@code numbers}, if that is in range. One loop is much quicker than two calls a field.
+     */
+    public int readLongFields(int previousTag, long[] numbers) {
+        byte[] array = bytes;
+        int id = previousTag >> 4;
+        int at = position;
+        // Short headers and numbers of up to four bytes, away from the end, need no checks and no calls.
+        while (at < end - 5) {
+            int header = array[at] & 0xFF;
+            int type = header & 0xF;
+            int next = id + (header >> 4);
+            if (type == Tags.STOP || (type > Tags.I64 && header > 0xF && next <= Short.MAX_VALUE)) {
+                position = at + 1;
+                return type == Tags.STOP ? Tags.STOP : next * Tags.ID + type;
+            }
+            if (type != Tags.I64 || header <= 0xF || next < 0 || next >= numbers.length) {
+                break;
+            }
+            int word = Bytes.getInt(array, at + 1);
+            int stops = ~word & 0x8080_8080;
+            if (stops == 0) {
+                break;
+            }
+            word &= stops ^ (stops - 1);
+            long zigzag = (word & 0x7F) | (word >> 1 & 0x3F80) | (word >> 2 & 0x1F_C000) | (word >> 3 & 0xFE0_0000);
+            numbers[next] = (zigzag >>> 1) ^ -(zigzag & 1);
+            id = next;
+            at += 2 + (Integer.numberOfTrailingZeros(stops) >> 3);
+        }
+        position = at;
+        int tag = nextField(id * Tags.ID);
+        for (; (tag & 0xF) == Tags.I64; tag = nextField(tag)) {
+            readLongOrSkip(tag, numbers);
+        }
+        return tag;
+    }
+
+    /** Stores a 64-bit field at its id in {@code numbers}, if that is in range, and skips any other. */
+    public void readLongOrSkip(int tag, long[] numbers) {
+        if ((tag & 0xF) == Tags.I64 && tag >= 0 && tag >> 4 < numbers.length) {
+            numbers[tag >> 4] = readLong();
+        } else {
+            skip(tag);
+        }
+    }
+
+    /** Moves past the next {@code length} bytes if they equal those at {@code earlier}, which were already passed. Less than a word is never skipped. */
+    public boolean skipRepeat(int earlier, int length) {
+        int at = position;
+        if (length > end - at || length < Long.BYTES) {
+            return false;
+        }
+        int last = length - Long.BYTES;
+        long difference = Bytes.getLong(bytes, at + last) ^ Bytes.getLong(bytes, earlier + last);
+        for (int i = 0; i < last && difference == 0; i += Long.BYTES) {
+            difference = Bytes.getLong(bytes, at + i) ^ Bytes.getLong(bytes, earlier + i);
+        }
+        position = difference == 0 ? at + length : at;
+        return difference == 0;
     }
 
     /** Skips the value of a union, and returns the tag of its member, or {@link Tags#STOP} if it has none. */
@@ -147,6 +212,10 @@ public final class ThriftReader {
         }
     }
 
+    public void skipStruct() {
+        position = skipStruct(position, 1);
+    }
+
     /**
      * Most of a wide footer passes through here, so the position stays in a register and the commonest types need no
      * call. Like the methods below, it returns the position after the value, which is never past the end.
@@ -163,10 +232,11 @@ public final class ThriftReader {
                 }
                 at = skipVarint(at);
             }
-            if (type == Tags.I64 || type == Tags.I32) {
-                at = skipVarint(at);
-            } else if (type == Tags.BINARY) {
-                at = skipBinary(at);
+            if (type == Tags.BINARY) {
+                int length = at < end ? array[at] : -1;
+                at = length >= 0 && length < end - at ? at + 1 + length : skipBinary(at);
+            } else if (type == Tags.I64 || type == Tags.I32) {
+                at = at < end && array[at] >= 0 ? at + 1 : skipVarint(at);
             } else if (type > Tags.FALSE) {
                 at = skipValue(type, at, depth);
             }
