@@ -164,14 +164,14 @@ public final class Dataset implements Source {
 
     @Override
     public List<Stripe> stripes(int stripeRows, int threads) {
-        return stripes(stripeRows, threads, 0);
+        return stripes(stripeRows, threads, 0, 0);
     }
 
     @Override
-    public List<Stripe> stripes(int stripeRows, int threads, long wholeRows) {
+    public List<Stripe> stripes(int stripeRows, int threads, long leastWhole, long mostWhole) {
         Scan scan = new Scan(
                 whole.table.schema(), whole.projection.columns(), whole.where.filter(), whole.schemas, whole.resources);
-        return scan.stripes(files, stripeRows, threads, wholeRows);
+        return scan.stripes(files, stripeRows, threads, leastWhole, mostWhole);
     }
 
     /** In the order of their rows. */
@@ -257,11 +257,8 @@ public final class Dataset implements Source {
     }
 
     /** Refuses files, at some output, that could not be read together with this dataset's rows. */
-    public void requireUnitable(List<FileEntry> others) {
-        of(others, whole.resources)
-                .whole
-                .table
-                .requireUnitable(new SchemaUnion.Member(schema().root(), "the job's input"));
+    public void requireUnitable(Dataset others) {
+        others.whole.table.requireUnitable(new SchemaUnion.Member(schema().root(), "the job's input"));
     }
 
     /** Whether {@code --columns} leaves any out. */

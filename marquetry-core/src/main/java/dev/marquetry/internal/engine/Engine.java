@@ -73,6 +73,7 @@ public final class Engine {
         List<Stripe> stripes = source.stripes(
                 sizes.blockRows(),
                 sizes.readThreads(),
+                copier.leastRows(),
                 context.plan().copies() ? context.plan().rowGroupRows() : 0);
         long waveRows = context.plan().sortKeys().isEmpty() ? sizes.waveRows() : Long.MAX_VALUE;
         meter.begin(Meter.Phase.READ, source.rows());

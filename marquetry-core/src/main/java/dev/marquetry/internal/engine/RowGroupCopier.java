@@ -36,7 +36,12 @@ final class RowGroupCopier {
 
     /** Whether so few rows make a row group that is worth rebuilding. */
     boolean isSmall(long rows) {
-        return 2 * rows < context.sizes().rowGroupRows();
+        return rows < leastRows();
+    }
+
+    /** The fewest rows of a row group that is not small. */
+    long leastRows() {
+        return (context.sizes().rowGroupRows() + 1L) / 2;
     }
 
     /** The stripe as a copy, or null if it must be decoded. Decoding reports any damage, and needs less memory. */

@@ -20,8 +20,8 @@ public interface Source {
      */
     List<Stripe> stripes(int rows, int threads);
 
-    /** The same, but a row group of up to {@code wholeRows} rows is not split, so that it can be copied. */
-    default List<Stripe> stripes(int rows, int threads, long wholeRows) {
+    /** The same, but a row group of {@code leastWhole} to {@code mostWhole} rows is one stripe, so that it can be copied. */
+    default List<Stripe> stripes(int rows, int threads, long leastWhole, long mostWhole) {
         return stripes(rows, threads);
     }
 }

@@ -33,8 +33,8 @@ public final class Scan {
     }
 
     /** As {@link Source#stripes} describes. */
-    public List<Stripe> stripes(List<DataFile> files, int rows, int threads, long wholeRows) {
-        return new StripePlanner(files, this).plan(rows, threads, wholeRows);
+    public List<Stripe> stripes(List<DataFile> files, int rows, int threads, long leastWhole, long mostWhole) {
+        return new StripePlanner(files, this).plan(rows, threads, leastWhole, mostWhole);
     }
 
     ScanFilter filter() {

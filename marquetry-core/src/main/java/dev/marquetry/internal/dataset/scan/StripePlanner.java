@@ -26,14 +26,14 @@ final class StripePlanner {
     }
 
     /** As {@link Source#stripes} describes. A planner plans once. */
-    List<Stripe> plan(int wantedRows, int threads, long wholeRows) {
+    List<Stripe> plan(int wantedRows, int threads, long leastWhole, long mostWhole) {
         long total = 0;
         for (DataFile file : files) {
             total += file.rows();
         }
         // The engine takes a quarter more as one block.
         long mostGathered = wantedRows + wantedRows / 4L;
-        long mostUnsplit = Math.max(Math.max(mostGathered, wholeRows), total / (2L * threads) + 1);
+        long mostUnsplit = Math.max(Math.max(mostGathered, mostWhole), total / (2L * threads) + 1);
         long mostHeld = scan.resources().budget().limit() / HELD_PART / threads;
         if (!scan.filter().passesAll()) {
             // At a bit for each row, a stripe's masks then take an eighth of what it may hold.
@@ -49,11 +49,15 @@ final class StripePlanner {
             for (long end : file.summary().ends()) {
                 for (long parts = (end - first - 1) / mostUnsplit + 1; parts > 0; parts--) {
                     long length = (end - first) / parts;
-                    if (rows >= wantedRows || rows + length > mostGathered) {
+                    boolean alone = length >= leastWhole && length <= mostWhole;
+                    if (alone || rows >= wantedRows || rows + length > mostGathered) {
                         finishStripe();
                     }
                     add(file, first, first + length);
                     first += length;
+                    if (alone) {
+                        finishStripe();
+                    }
                 }
             }
         }
