@@ -220,7 +220,7 @@ public final class Job {
 
     /**
      * Says what {@link #writeTo(String)} would need and delete, and writes nothing. It reads only metadata, but for the
-     * partition keys under {@link IfExists#REPLACE_PARTITIONS}.
+     * partition keys and filters that decide what is replaced.
      *
      * @throws MarquetryException if the job would be refused
      */

@@ -1,13 +1,16 @@
 package dev.marquetry;
 
 import dev.marquetry.internal.job.RewriteReport;
+import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.output.FinishedFile;
 import java.time.Duration;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /** What a job wrote, and what that took. Immutable. */
 public final class Result {
@@ -66,16 +69,23 @@ public final class Result {
 
     /** The partitions that gained or lost rows, by path. An output without partition keys counts as one. */
     public List<ChangedPartition> partitions() {
-        Map<String, ChangedPartition> changed = new TreeMap<>();
-        report.rowsRemoved().forEach((path, rows) -> changed.put(path, new ChangedPartition(path, 0, rows)));
+        Map<String, ChangedPartition> changed = new HashMap<>();
         for (FinishedFile file : report.files()) {
-            changed.merge(
-                    file.partitionPath(),
-                    new ChangedPartition(file.partitionPath(), file.rows(), 0),
-                    (sum, next) -> new ChangedPartition(
-                            sum.path(), sum.rowsWritten() + next.rowsWritten(), sum.rowsRemoved()));
+            add(changed, new ChangedPartition(file.partitionPath(), file.rows(), 0));
         }
-        return List.copyOf(changed.values());
+        report.rowsRemoved().forEach((path, rows) -> add(changed, new ChangedPartition(path, 0, rows)));
+        List<ChangedPartition> byPath = new ArrayList<>(changed.values());
+        byPath.sort(Comparator.comparing(ChangedPartition::path));
+        return Collections.unmodifiableList(byPath);
+    }
+
+    /** A partition that has several spellings keeps the first. */
+    private static void add(Map<String, ChangedPartition> changed, ChangedPartition more) {
+        changed.merge(
+                HiveNames.identity(more.path()),
+                more,
+                (sum, next) -> new ChangedPartition(
+                        sum.path(), sum.rowsWritten() + next.rowsWritten(), sum.rowsRemoved() + next.rowsRemoved()));
     }
 
     /** How many of the row groups were copied as bytes. */

@@ -13,10 +13,13 @@ import java.util.List;
 final class Leftovers {
     private Leftovers() {}
 
-    /** The folder holds just these names, and nothing in it is open. */
+    /** The folder holds just these names, nothing in it is open, and nothing is staged for it beside it. */
     static void assertNone(Path folder, String... names) {
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder(names);
-        assertThat(openFiles()).filteredOn(file -> file.startsWith(folder)).isEmpty();
+        assertThat(folder.getParent().toFile().list())
+                .noneMatch(name -> name.startsWith(".marquetry-" + folder.getFileName()));
+        assertThat(openFiles())
+                .noneMatch(file -> file.toString().contains(folder.getFileName().toString()));
         assertThat(Thread.getAllStackTraces().keySet())
                 .noneMatch(thread -> thread.getName().startsWith("marquetry-"));
     }

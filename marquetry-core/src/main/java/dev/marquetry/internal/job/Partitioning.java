@@ -9,13 +9,16 @@ import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.partition.PartitionKey;
 import dev.marquetry.internal.partition.Partitioner;
 import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.Schema;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -58,11 +61,26 @@ final class Partitioning {
                 inherit(key, wanted.keepKeys());
             }
         }
+        if (!settings.isFile()) {
+            addKeysOfPath(given.keySet(), wanted.keepKeys());
+        }
         typed.forEach(key -> add(key, wanted.keepKeys()));
         if (leaving.cardinality() == schema.columns().size()) {
             leaving.clear();
         }
         this.partitioner = keys.isEmpty() ? null : new Partitioner(keys, wanted.maxPartitions(), wanted.emptyAsNull());
+    }
+
+    /** Readers take a column from the output's path, so it is a key even if neither the user nor the input says so. */
+    private void addKeysOfPath(Set<String> given, boolean keep) {
+        Set<String> missing = new HashSet<>(fixed.keySet());
+        missing.removeAll(given);
+        keys.forEach(key -> missing.remove(key.folderName()));
+        for (Field field : schema.root().children()) {
+            if (field.isLeaf() && missing.contains(field.name())) {
+                add(PartitionKey.parse(ColumnNames.quote(field.path()), schema), keep);
+            }
+        }
     }
 
     private void inherit(FolderKey key, boolean keep) {
@@ -102,6 +120,36 @@ final class Partitioning {
             }
         }
         return columns;
+    }
+
+    /** The columns that only folders below the output hold, and of which some values came to share one. */
+    List<Column> mergedByFolders() {
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; partitioner != null && i < keys.size(); i++) {
+            PartitionKey key = keys.get(i);
+            if (key.replacesColumn()
+                    && leavesFiles(key.column().index())
+                    && !fixed.containsKey(key.folderName())
+                    && partitioner.mergedValues(i)) {
+                columns.add(key.column());
+            }
+        }
+        return columns;
+    }
+
+    /** Refuses to join folders of the same name that another transform filled. */
+    void requireSameTransforms(List<FolderKey> existing) {
+        for (FolderKey theirs : existing) {
+            String transform = theirs.transform();
+            for (PartitionKey ours : keys) {
+                if (transform != null
+                        && ours.folderName().equals(theirs.name())
+                        && !ours.spec().equals(transform)) {
+                    throw Failure.usage(output + " is partitioned by " + transform + " and the job's files by " + ours
+                            + ". Use the same keys, or replace the whole dataset");
+                }
+            }
+        }
     }
 
     /** The names of the folders below the output, outermost first. */

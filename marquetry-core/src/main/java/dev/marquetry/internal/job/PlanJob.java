@@ -16,6 +16,7 @@ import dev.marquetry.internal.work.Meter;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** A dry run: it makes a rewrite's checks and says what that would need and delete, and writes nothing. */
 public final class PlanJob {
@@ -40,36 +41,56 @@ public final class PlanJob {
                     stored,
                     holdsRows ? Math.max(0, decoded - resources.budget().limit() / 2) : 0,
                     preparation.partitioning().folderNames(),
-                    locations(replaced(preparation, resources)),
+                    locations(deleted(preparation, resources)),
                     locations(preparation.leftAlone()),
                     preparation.layout().notes());
         });
     }
 
-    private static List<FileEntry> replaced(Preparation preparation, Resources resources) {
+    private static List<FileEntry> deleted(Preparation preparation, Resources resources) {
         RewriteSettings settings = preparation.settings();
+        BooleanSupplier hasRows = () -> hasRows(preparation.dataset(), resources);
         if (settings.isFile()) {
             return StagedFile.plan(
                     resources.storage(),
                     settings.output(),
                     settings.existing(),
                     preparation.allInputs(),
-                    preparation.loss());
+                    preparation.loss(),
+                    hasRows);
         }
         FolderPlan plan = StagedFolder.plan(resources.storage(), preparation.folderRequest());
-        preparation.checkNeighbours(plan);
+        preparation.checkNeighbours(plan, resources);
         List<String> paths = new ArrayList<>();
         Partitioner partitioner = preparation.partitioning().partitioner();
-        if (partitioner == null) {
-            paths.add("");
-        } else if (settings.existing() == ExistingOutput.REPLACE_PARTITIONS) {
-            // No footer tells which partitions the rows fall in, and a list of deletions must not be a guess.
-            findPartitions(preparation.dataset(), partitioner, resources);
-            for (int partition = 0; partition < partitioner.count(); partition++) {
+        // No footer tells which partitions the rows fall in, and a list of deletions must not be a guess.
+        if (settings.existing() == ExistingOutput.REPLACE_PARTITIONS && hasRows.getAsBoolean()) {
+            if (partitioner != null) {
+                findPartitions(preparation.dataset(), partitioner, resources);
+            }
+            for (int partition = 0; partition < (partitioner == null ? 1 : partitioner.count()); partition++) {
                 paths.add(preparation.partitioning().path(partition));
             }
         }
-        return plan.replaced(paths);
+        List<FileEntry> replaced = plan.replaced(paths);
+        plan.refuseEmpty(replaced, hasRows);
+        return StagedFolder.withCompanions(resources.storage(), plan, replaced);
+    }
+
+    /** Under a filter, this reads its columns up to the first row that passes. */
+    private static boolean hasRows(Dataset dataset, Resources resources) {
+        if (!dataset.dropsRows()) {
+            return dataset.rows() > 0;
+        }
+        for (Stripe stripe : dataset.stripes(Derivation.BLOCK_ROWS, 1)) {
+            try (Arena arena = resources.budget().open();
+                    StripeReader reader = stripe.open(arena)) {
+                if (reader.rows() > 0) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     private static void findPartitions(Dataset dataset, Partitioner partitioner, Resources resources) {

@@ -85,9 +85,14 @@ record Preparation(
     }
 
     /** Refuses to add files to a folder whose own files could not be read together with them. */
-    void checkNeighbours(FolderPlan plan) {
-        if (!plan.neighbours().isEmpty() && !plan.inPlace()) {
-            dataset.requireUnitable(plan.neighbours());
+    void checkNeighbours(FolderPlan plan, Resources resources) {
+        if (plan.neighbours().isEmpty() || (plan.inPlace() && settings.folder().partitionKeys() == null)) {
+            return;
+        }
+        Dataset neighbours = Dataset.of(plan.neighbours(), resources);
+        partitioning.requireSameTransforms(neighbours.folderKeys());
+        if (!plan.inPlace()) {
+            dataset.requireUnitable(neighbours);
         }
     }
 }

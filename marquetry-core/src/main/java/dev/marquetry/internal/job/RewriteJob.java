@@ -13,6 +13,9 @@ import dev.marquetry.internal.output.commit.Recovery;
 import dev.marquetry.internal.output.commit.StagedFile;
 import dev.marquetry.internal.output.commit.StagedFolder;
 import dev.marquetry.internal.parquet.file.FileTemplate;
+import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.ColumnLookup;
+import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.ScratchFile;
 import dev.marquetry.internal.storage.Storage;
@@ -44,11 +47,15 @@ public final class RewriteJob {
     public static RewriteReport run(RewriteSettings settings, Storage storage, Meter meter) {
         return Jobs.run(settings.input(), storage, meter, resources -> {
             Recovery recovery = Recovery.run(storage, settings.output());
+            // After a commit in place, the files or columns that the job names may be gone.
+            if (recovery != null && recovery.completes(settings.fingerprint(), List.of())) {
+                return recovered(recovery, settings, resources);
+            }
             RewriteJob job = new RewriteJob(Preparation.of(settings, resources), resources);
             if (recovery != null
                     && recovery.completes(
                             settings.fingerprint(), job.preparation.dataset().inputs())) {
-                return job.recovered(Objects.requireNonNull(recovery.finished()));
+                return recovered(recovery, settings, resources);
             }
             List<String> notes = new ArrayList<>();
             if (recovery != null) {
@@ -74,7 +81,7 @@ public final class RewriteJob {
     private Destination stageFolder() {
         StagedFolder staged = StagedFolder.begin(resources.storage(), preparation.folderRequest());
         try {
-            preparation.checkNeighbours(staged.plan());
+            preparation.checkNeighbours(staged.plan(), resources);
         } catch (RuntimeException | Error e) {
             staged.close();
             throw e;
@@ -110,11 +117,7 @@ public final class RewriteJob {
         List<FinishedFile> files = destination.files();
         reconcile(outcome.rows(), files);
         if (settings.verify() && !files.isEmpty()) {
-            notes.addAll(VerifyJob.requireTrue(
-                    dataset.without(preparation.partitioning().heldByOutputPath()),
-                    Dataset.of(destination.staged(), resources),
-                    layout.order(),
-                    resources));
+            verify(Dataset.of(destination.staged(), resources), notes);
         }
         List<FileEntry> replaced = destination.replaced();
         Map<String, Long> rowsRemoved = RowCounts.byPartition(replaced, settings, resources, notes);
@@ -141,6 +144,22 @@ public final class RewriteJob {
                 outcome.limits());
     }
 
+    private void verify(Dataset staged, List<String> notes) {
+        List<Column> unchecked = new ArrayList<>(preparation.partitioning().heldByOutputPath());
+        List<Column> merged = new ArrayList<>();
+        for (Column column : preparation.partitioning().mergedByFolders()) {
+            String name = ColumnNames.quote(column.path());
+            unchecked.add(column);
+            merged.add(ColumnLookup.column(staged.schema(), name));
+            notes.add("column " + name + " is not verified, since some of its values share a folder");
+        }
+        notes.addAll(VerifyJob.requireTrue(
+                preparation.dataset().without(unchecked),
+                staged.without(merged),
+                preparation.layout().order(),
+                resources));
+    }
+
     /** The last guard before anything is replaced: every row that was read, and should have been, is in a file. */
     private void reconcile(long rowsRead, List<FinishedFile> files) {
         long written = 0;
@@ -155,7 +174,8 @@ public final class RewriteJob {
     }
 
     /** The report of a retry that found its own commit, and had only that to finish. */
-    private RewriteReport recovered(Committed commit) {
+    private static RewriteReport recovered(Recovery recovery, RewriteSettings settings, Resources resources) {
+        Committed commit = Objects.requireNonNull(recovery.finished());
         List<FinishedFile> files = RowCounts.describe(commit.added(), settings, resources);
         long rows = 0;
         for (FinishedFile file : files) {

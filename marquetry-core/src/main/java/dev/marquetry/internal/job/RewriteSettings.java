@@ -2,6 +2,7 @@ package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.output.commit.ExistingOutput;
 import dev.marquetry.internal.parquet.codec.CompressionSetting;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,10 @@ public record RewriteSettings(
                                 == CompressionSetting.of(compression.codec()).level());
     }
 
-    /** All that decides which rows and values the output has, as text that a retry of the job would repeat. */
+    /**
+     * Text that a retry of the job would repeat. To repeat an append doubles its rows, so only what decides rows and
+     * values counts there. To repeat a replacement is harmless, and in place only the inputs' names tell two apart.
+     */
     String fingerprint() {
         StringBuilder text = new StringBuilder();
         for (KeySetting key : sortKeys) {
@@ -43,6 +47,17 @@ public record RewriteSettings(
                     .append(key.hilbert())
                     .append(key.descending())
                     .append(key.nullsFirst());
+        }
+        if (existing == ExistingOutput.REPLACE) {
+            text.append(Arrays.asList(
+                    input.inputs(),
+                    compression == null ? null : compression.codec() + ":" + compression.level(),
+                    compactEncodings,
+                    bloomFilters,
+                    rowGroupRows,
+                    rowGroupBytes,
+                    folder.maxFileRows(),
+                    folder.maxFileBytes()));
         }
         return text + "\n" + input.columns() + "\n" + input.where() + "\n" + input.sourceColumn() + "\n"
                 + folder.partitionKeys() + "\n" + folder.keepKeys() + folder.emptyAsNull() + existing;

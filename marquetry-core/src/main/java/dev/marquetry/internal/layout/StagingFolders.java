@@ -25,9 +25,23 @@ public final class StagingFolders {
         }
         String parent = Locations.parent(root);
         if (parent != null) {
-            candidates.add(0, Locations.child(parent, PREFIX + "-" + shorten(Locations.name(root)) + SUFFIX));
+            candidates.add(0, named(parent, Locations.name(root)));
         }
         return candidates;
+    }
+
+    /** Where a job may stage for a file that is its own root: beside its folder, then beside the file. */
+    public static List<String> candidatesForFile(String file) {
+        String folder = Locations.folderOf(file);
+        String parent = Locations.parent(folder);
+        String beside = named(folder, Locations.name(file));
+        return parent == null
+                ? List.of(beside)
+                : List.of(named(parent, Locations.name(folder) + "-" + Locations.name(file)), beside);
+    }
+
+    private static String named(String folder, String name) {
+        return Locations.child(folder, PREFIX + "-" + shorten(name) + SUFFIX);
     }
 
     private static String shorten(String name) {

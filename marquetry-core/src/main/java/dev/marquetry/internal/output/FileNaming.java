@@ -32,8 +32,13 @@ public interface FileNaming {
         if (literal.contains("{") || literal.contains("}")) {
             throw Failure.usage("the file name " + pattern + " has a field that is neither {n} nor {uuid}");
         }
-        if (!pattern.endsWith(".parquet")) {
-            throw Failure.usage("the file name " + pattern + " must end in .parquet, or readers may skip the files");
+        checkEnding(pattern);
+    }
+
+    /** Refuses a name that readers may not take for a Parquet file's. A user's callback may even give null. */
+    static void checkEnding(@Nullable String name) {
+        if (name == null || !name.endsWith(".parquet")) {
+            throw Failure.usage("the file name " + name + " must end in .parquet, or readers may skip the files");
         }
     }
 

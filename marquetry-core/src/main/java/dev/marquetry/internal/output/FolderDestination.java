@@ -34,6 +34,7 @@ public final class FolderDestination implements Destination {
     public File create(int partition, int number) {
         String path = partitionPaths.apply(partition);
         String name = naming.name(HiveNames.values(path), number);
+        FileNaming.checkEnding(name);
         return new Part(openFiles.create(() -> folder.create(path, name)), number);
     }
 

@@ -67,6 +67,11 @@ final class FolderNames {
         return named.name;
     }
 
+    /** Whether a value was found that does not read back from its folder as it was. */
+    boolean mergedValues() {
+        return (foundEmpty && emptyAsNull) || foundOtherNan;
+    }
+
     List<String> notes() {
         List<String> notes = new ArrayList<>();
         if (foundEmpty) {

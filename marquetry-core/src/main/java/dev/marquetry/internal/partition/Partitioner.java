@@ -104,6 +104,11 @@ public final class Partitioner implements DerivedColumn {
         return notes;
     }
 
+    /** Whether the key at this place had a value that does not read back from its folder as it was. */
+    public boolean mergedValues(int key) {
+        return names.get(key).mergedValues();
+    }
+
     /** Paths are spelled one at a time, so that a block with far too many stops before they fill the heap. */
     private Integers number(List<Vector> vectors, Arena arena, Arena scratch) {
         Labels[] ofKey = new Labels[keys.size()];

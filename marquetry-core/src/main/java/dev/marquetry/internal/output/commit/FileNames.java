@@ -1,8 +1,12 @@
 package dev.marquetry.internal.output.commit;
 
+import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
 import dev.marquetry.internal.storage.Storage;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What the names in an output folder mean. */
 final class FileNames {
@@ -17,9 +21,28 @@ final class FileNames {
 
     /** Removes a file's Hadoop checksum. It goes first: Hadoop reads a file without one, but not with another's. */
     static void deleteChecksum(Storage storage, String file) {
-        String name = "." + Locations.name(file) + ".crc";
-        if (fits(name)) {
-            storage.delete(Locations.child(Locations.folderOf(file), name));
+        String checksum = checksumOf(file);
+        if (checksum != null) {
+            storage.delete(checksum);
         }
+    }
+
+    /** Each file, followed by its checksum if it has one. */
+    static List<FileEntry> withChecksums(Storage storage, List<FileEntry> files) {
+        List<FileEntry> all = new ArrayList<>();
+        for (FileEntry file : files) {
+            all.add(file);
+            String location = checksumOf(file.location());
+            FileEntry checksum = location == null ? null : storage.stat(location);
+            if (checksum != null) {
+                all.add(checksum);
+            }
+        }
+        return all;
+    }
+
+    private static @Nullable String checksumOf(String file) {
+        String name = "." + Locations.name(file) + ".crc";
+        return fits(name) ? Locations.child(Locations.folderOf(file), name) : null;
     }
 }

@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /** What a job will do to an output folder, checked against the rules for replacing data. Planning writes nothing. */
@@ -135,6 +136,7 @@ public final class FolderPlan {
             case REPLACE_PARTITIONS -> {
                 Set<String> written = new HashSet<>();
                 for (String path : partitionPaths) {
+                    listing.refuseStrangersIn(path);
                     written.add(HiveNames.identity(path));
                 }
                 List<FileEntry> replaced = new ArrayList<>(listing.files());
@@ -142,6 +144,13 @@ public final class FolderPlan {
                 yield replaced;
             }
         };
+    }
+
+    /** Refuses to replace data, other than the job's input, with nothing. */
+    public void refuseEmpty(List<FileEntry> replaced, BooleanSupplier hasRows) {
+        if (!replaced.isEmpty() && !inPlace && !hasRows.getAsBoolean()) {
+            request.loss().checkEmpty(target);
+        }
     }
 
     /** The path from the target to the folder of a file in it. */

@@ -10,6 +10,7 @@ import dev.marquetry.internal.storage.OutputFile;
 import dev.marquetry.internal.storage.Storage;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,8 +48,9 @@ public final class StagedFile implements AutoCloseable {
         InputOverlap overlap = new InputOverlap(storage, resolved, inputs);
         refuse(storage, target, old, existing, overlap, loss);
         String folder = Locations.folderOf(resolved);
-        String root = HiveNames.isPartition(Locations.name(folder)) ? HiveNames.root(folder) : resolved;
-        StagingArea area = StagingArea.open(storage, root, folder);
+        StagingArea area = HiveNames.isPartition(Locations.name(folder))
+                ? StagingArea.open(storage, HiveNames.root(folder), folder)
+                : StagingArea.openForFile(storage, resolved);
         StagedFile output = null;
         try {
             output = new StagedFile(storage, resolved, old, overlap, area);
@@ -63,13 +65,22 @@ public final class StagedFile implements AutoCloseable {
         }
     }
 
-    /** Makes the checks of {@link #begin} that need no writing, and returns the file that would be replaced, if any. */
+    /** Makes the checks of {@link #begin} that need no writing, and returns the files that would go. */
     public static List<FileEntry> plan(
-            Storage storage, String target, ExistingOutput existing, List<FileEntry> inputs, LossPolicy loss) {
+            Storage storage,
+            String target,
+            ExistingOutput existing,
+            List<FileEntry> inputs,
+            LossPolicy loss,
+            BooleanSupplier hasRows) {
         String resolved = storage.resolve(target);
         FileEntry old = storage.stat(resolved);
-        refuse(storage, target, old, existing, new InputOverlap(storage, resolved, inputs), loss);
-        return old == null ? List.of() : List.of(old);
+        InputOverlap overlap = new InputOverlap(storage, resolved, inputs);
+        refuse(storage, target, old, existing, overlap, loss);
+        if (old != null && !overlap.any() && !hasRows.getAsBoolean()) {
+            loss.checkEmpty(target);
+        }
+        return old == null ? List.of() : FileNames.withChecksums(storage, List.of(old));
     }
 
     private static void refuse(

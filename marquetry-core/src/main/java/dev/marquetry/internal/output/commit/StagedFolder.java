@@ -34,7 +34,22 @@ public final class StagedFolder implements AutoCloseable {
         this.area = area;
         this.plan = plan;
         this.tree = new StagedTree(storage, area, plan);
-        this.summary = storage.stat(Locations.child(plan.target(), SUMMARY));
+        this.summary = summaryOf(storage, plan);
+    }
+
+    private static @Nullable FileEntry summaryOf(Storage storage, FolderPlan plan) {
+        FileEntry summary = storage.stat(Locations.child(plan.target(), SUMMARY));
+        return summary == null || summary.folder() ? null : summary;
+    }
+
+    /** All that goes when some data files are replaced: they, the folder's summary, and the checksums of both. */
+    public static List<FileEntry> withCompanions(Storage storage, FolderPlan plan, List<FileEntry> replaced) {
+        List<FileEntry> files = new ArrayList<>(replaced);
+        FileEntry summary = replaced.isEmpty() ? null : summaryOf(storage, plan);
+        if (summary != null) {
+            files.add(summary);
+        }
+        return FileNames.withChecksums(storage, files);
     }
 
     /** Makes the checks of {@link #begin} that need no writing, for a dry run. */
@@ -150,9 +165,7 @@ public final class StagedFolder implements AutoCloseable {
     /** Makes the last checks, gives the staged files their permissions, and lists what the commit will do. */
     private Journal prepare(List<StagedPart> parts, List<FileEntry> replaced) {
         String target = plan.target();
-        if (parts.isEmpty() && !replaced.isEmpty() && !plan.inPlace()) {
-            plan.request().loss().checkEmpty(target);
-        }
+        plan.refuseEmpty(replaced, () -> !parts.isEmpty());
         List<Journal.Addition> additions = new ArrayList<>();
         Set<String> receivers = new TreeSet<>();
         for (StagedPart part : parts) {
@@ -172,7 +185,7 @@ public final class StagedFolder implements AutoCloseable {
             for (FileEntry file : replaced) {
                 removals.add(removal(file));
             }
-            if (summary != null && !summary.folder()) {
+            if (summary != null) {
                 removals.add(0, removal(summary));
             }
         }

@@ -61,9 +61,20 @@ final class StagedTree {
         if (plan.request().existing() == ExistingOutput.REPLACE_PARTITIONS) {
             plan.listing().refuseStrangersIn(partitionPath);
         }
-        StagedPart part = new StagedPart(this, folder(partitionPath), name);
-        parts.add(part);
-        return part;
+        String folder = folder(partitionPath);
+        try {
+            StagedPart part = new StagedPart(this, folder, name);
+            parts.add(part);
+            return part;
+        } catch (Failure failure) {
+            for (StagedPart part : parts) {
+                if (part.path().equals(folder.isEmpty() ? name : folder + "/" + name)) {
+                    throw Failure.usage(
+                            "two files were named " + part.location() + ". Put each file's number in its name");
+                }
+            }
+            throw failure;
+        }
     }
 
     private String folder(String path) {

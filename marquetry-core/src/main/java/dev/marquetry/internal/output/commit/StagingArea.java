@@ -1,6 +1,7 @@
 package dev.marquetry.internal.output.commit;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.layout.StagingFolders;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
@@ -41,11 +42,42 @@ final class StagingArea implements AutoCloseable {
     /**
      * Locks a dataset and gives its area, empty.
      *
-     * @param root the dataset's root, or a file that is part of no dataset
+     * @param root the dataset's root
      * @param folder the folder that will receive what is staged
      */
     static StagingArea open(Storage storage, String root, String folder) {
-        StagingArea area = new StagingArea(storage, choose(storage, root, folder));
+        return open(storage, root, choose(storage, StagingFolders.candidates(root, folder), 0, folder));
+    }
+
+    /**
+     * The same for a file outside any {@code key=value} folder. A folder of only Parquet files may be read as a whole,
+     * and Polars then reads hidden folders too, so there the area lies one level up if it can.
+     */
+    static StagingArea openForFile(Storage storage, String file) {
+        String folder = Locations.folderOf(file);
+        List<String> candidates = StagingFolders.candidatesForFile(file);
+        int first = holdsOnlyParquet(storage, folder) ? 0 : candidates.size() - 1;
+        return open(storage, file, choose(storage, candidates, first, folder));
+    }
+
+    private static boolean holdsOnlyParquet(Storage storage, String folder) {
+        boolean found = false;
+        try {
+            for (FileEntry entry : storage.list(folder)) {
+                if (!HiveNames.isHidden(entry.name(), entry.folder())) {
+                    if (!entry.name().endsWith(".parquet")) {
+                        return false;
+                    }
+                    found = true;
+                }
+            }
+        } catch (Failure ignored) {
+            // Nobody reads a folder that is missing or closed to listing.
+        }
+        return found;
+    }
+
+    private static StagingArea open(Storage storage, String root, StagingArea area) {
         try {
             area.lock(root);
             if (area.isCommitting()) {
@@ -68,18 +100,18 @@ final class StagingArea implements AutoCloseable {
         return area;
     }
 
-    private static String choose(Storage storage, String root, String folder) {
-        List<String> candidates = StagingFolders.candidates(root, folder);
+    /** Makes no new area among the candidates before {@code first}. */
+    private static StagingArea choose(Storage storage, List<String> candidates, int first, String folder) {
         // An area in use comes first, so that users with different rights still meet at one lock.
         for (String candidate : candidates) {
             if (storage.stat(candidate) != null) {
-                return candidate;
+                return new StagingArea(storage, candidate);
             }
         }
         String receiver = NewFolders.nearestExisting(storage, folder);
-        for (String candidate : candidates) {
+        for (String candidate : candidates.subList(first, candidates.size())) {
             if (storage.canMove(NewFolders.nearestExisting(storage, Locations.folderOf(candidate)), receiver)) {
-                return candidate;
+                return new StagingArea(storage, candidate);
             }
         }
         throw Failure.storage(

@@ -35,7 +35,7 @@ class StagedFileTest {
 
     @BeforeEach
     void setUp(@TempDir Path temporary) throws IOException {
-        folder = temporary.toRealPath();
+        folder = Files.createDirectory(temporary.toRealPath().resolve("flat"));
         target = folder.resolve("out.parquet");
     }
 
@@ -69,7 +69,7 @@ class StagedFileTest {
         FaultyStorage recorder = FaultyStorage.recording();
         commit(stage(recorder.storage(), target, REPLACE, target));
         assertThat(Disk.snapshot(folder)).isEqualTo(Map.of("out.parquet", "new"));
-        String staged = folder + "/.marquetry-out.parquet.staging/files/output";
+        String staged = folder.getParent() + "/.marquetry-flat-out.parquet.staging/files/output";
         assertThat(recorder.calls()).containsSubsequence("sync " + staged, "rename " + staged, "sync " + folder);
     }
 
@@ -208,6 +208,7 @@ class StagedFileTest {
                     .hasSize(1);
             stage(LOCAL, folder.resolve("other.parquet"), FAIL).close();
             assertThat(Disk.snapshot(folder)).isIn(Map.of("out.parquet", "old"), Map.of("out.parquet", "new"));
+            assertThat(folder.getParent().toFile().list()).containsExactly("flat");
         }
     }
 

@@ -121,7 +121,7 @@ class StagedFolderTest {
         try (StagedFolder folder = job(APPEND).keys().stage(LOCAL)) {
             assertThat(folder.create("", "tuesday-0.parquet").location()).endsWith("/tuesday-0.parquet");
             assertThat(folder.create("", "data.parquet").location()).endsWith("/g000001-data.parquet");
-            assertThatThrownBy(() -> folder.create("", "data.parquet")).hasMessageContaining("has taken that name");
+            assertThatThrownBy(() -> folder.create("", "data.parquet")).hasMessageContaining("two files were named");
             assertThatThrownBy(() -> folder.create("", "../a.parquet")).hasMessageContaining("--file-name");
             assertThatThrownBy(() -> folder.create("", "x".repeat(255))).hasMessageContaining("too long");
             assertThatThrownBy(() -> folder.create("k=" + "é".repeat(127), "a")).hasMessageContaining("truncate(");
