@@ -48,15 +48,23 @@ public final class MetadataCheck {
     /** The end of each structure that was read, by its start. */
     private final TreeMap<Long, Long> extents = new TreeMap<>();
 
-    private MetadataCheck(Path path) {
+    private final boolean copies;
+
+    private MetadataCheck(Path path, boolean copies) {
+        this.copies = copies;
         this.file = ParquetJava.bytesOf(path);
         this.footer = ParquetJava.footer(path);
     }
 
     /** Checks a file that was sorted by {@code keys}, and returns its rows as parquet-java reads them. */
     public static Table readChecked(Path path, List<OrderBy> keys) {
+        return readChecked(path, keys, false);
+    }
+
+    /** With {@code copies}, chunks may be parquet-java's, whose bounds are shorter and not known to be exact. */
+    public static Table readChecked(Path path, List<OrderBy> keys, boolean copies) {
         Table table = ParquetJava.read(path);
-        new MetadataCheck(path).checkFile(table, keys);
+        new MetadataCheck(path, copies).checkFile(table, keys);
         return table;
     }
 
@@ -95,7 +103,7 @@ public final class MetadataCheck {
                 checkChunk(
                         chunk,
                         leaves.get(i),
-                        new StatisticsCheck(leaves.get(i), elements.get(i)),
+                        new StatisticsCheck(leaves.get(i), elements.get(i), copies),
                         rows.columns().get(i));
             } catch (AssertionError e) {
                 throw new AssertionError("in " + leaves.get(i) + ": " + e.getMessage(), e);
@@ -150,7 +158,7 @@ public final class MetadataCheck {
         check.checkChunk(metadata.statistics, entries);
         check.checkIndex(index, pages);
         assertThat(metadata.isSetGeospatial_statistics()).isFalse();
-        if (metadata.type == Type.BYTE_ARRAY) {
+        if (metadata.type == Type.BYTE_ARRAY && (!copies || metadata.isSetSize_statistics())) {
             assertThat(metadata.size_statistics.unencoded_byte_array_data_bytes)
                     .isEqualTo(values(entries).stream()
                             .mapToLong(value -> value.length)

@@ -26,9 +26,11 @@ final class StatisticsCheck {
 
     private final ValueOrder order;
     private final boolean text;
+    private final boolean copied;
     private final boolean mayBeShortened;
 
-    StatisticsCheck(ColumnDescriptor leaf, SchemaElement element) {
+    StatisticsCheck(ColumnDescriptor leaf, SchemaElement element, boolean copied) {
+        this.copied = copied;
         boolean unrecognised = element.isSetLogicalType() && !element.logicalType.isSet();
         this.order = unrecognised ? ValueOrder.NONE : ValueOrder.of(leaf.getPrimitiveType());
         this.text = element.converted_type == ConvertedType.UTF8 || element.converted_type == ConvertedType.ENUM;
@@ -49,6 +51,12 @@ final class StatisticsCheck {
         }
         if (values.isEmpty() || !allowsBounds(values)) {
             assertThat(statistics.isSetMin_value()).as("has bounds").isFalse();
+        } else if (copied
+                && !statistics.is_min_value_exact
+                && !statistics.is_max_value_exact
+                && statistics.isSetMin_value()) {
+            checkBound(statistics.getMin_value(), values, -1, WHOLE_CHUNK_BOUND);
+            checkBound(statistics.getMax_value(), values, 1, WHOLE_CHUNK_BOUND);
         } else if (statistics.isSetMin_value() || !hasLongExtreme(values)) {
             assertThat(statistics.isSetIs_min_value_exact() && statistics.isSetIs_max_value_exact())
                     .isTrue();
@@ -103,7 +111,7 @@ final class StatisticsCheck {
         int beyond = side * Integer.signum(order.compare(bound, extreme));
         assertThat(beyond)
                 .as("how far the bound %s lies beyond %s", Arrays.toString(bound), Arrays.toString(extreme))
-                .isBetween(0, mayBeShortened && extreme.length > wholeUpTo ? 1 : 0);
+                .isBetween(0, mayBeShortened && (copied || extreme.length > wholeUpTo) ? 1 : 0);
         if (order == ValueOrder.FLOATING && ValueOrder.toDouble(bound) == 0) {
             assertThat(Math.copySign(1, ValueOrder.toDouble(bound)))
                     .as("sign of zero")

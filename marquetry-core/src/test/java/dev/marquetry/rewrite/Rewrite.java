@@ -27,7 +27,7 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.MessageType;
 
-/** A job that replaces one output file, with the budgets, storage and meters that the public API does not offer. */
+/** A job that by default replaces its output, with the budgets, storage and meters that the public API does not offer. */
 final class Rewrite {
     static final long KB = 1 << 10;
     static final long MB = 1 << 20;
@@ -43,6 +43,9 @@ final class Rewrite {
     private long rowGroupRows = 1 << 20;
     private long rowGroupBytes = 128 * MB;
     private List<String> bloomFilters;
+    private FolderSettings folder = new FolderSettings(null, false, false, 1000, Long.MAX_VALUE, null, 0, null);
+    private ExistingOutput existing = ExistingOutput.REPLACE;
+    private List<String> columns = List.of();
     private Storage storage = new LocalStorage();
     private Meter meter = Meter.SILENT;
 
@@ -103,6 +106,21 @@ final class Rewrite {
         return this;
     }
 
+    Rewrite folder(FolderSettings settings) {
+        folder = settings;
+        return this;
+    }
+
+    Rewrite existing(ExistingOutput mode) {
+        existing = mode;
+        return this;
+    }
+
+    Rewrite columns(String... patterns) {
+        columns = List.of(patterns);
+        return this;
+    }
+
     Rewrite storage(Storage other) {
         storage = other;
         return this;
@@ -116,16 +134,16 @@ final class Rewrite {
     RewriteReport run() {
         List<String> locations = inputs.stream().map(Path::toString).toList();
         RewriteSettings settings = new RewriteSettings(
-                new InputSettings(locations, List.of(), null, null, memory, threads, null),
+                new InputSettings(locations, columns, null, null, memory, threads, null),
                 output.toString(),
                 keySettings,
-                new FolderSettings(null, false, false, 1, Long.MAX_VALUE, null, 0, null),
+                folder,
                 compression,
                 compact,
                 rowGroupRows,
                 rowGroupBytes,
                 bloomFilters,
-                ExistingOutput.REPLACE,
+                existing,
                 true,
                 false);
         return RewriteJob.run(settings, storage, meter);
