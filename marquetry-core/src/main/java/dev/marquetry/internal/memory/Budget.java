@@ -89,6 +89,10 @@ public final class Budget {
             } catch (OutOfMemoryError e) {
                 // The heap is shared with objects that no budget sees, and with whatever else the JVM runs.
                 lend(-bytes);
+                if (granted == Long.MAX_VALUE) {
+                    // Who borrows without a limit does work that cannot be repeated, as it would be after a shortage.
+                    throw e;
+                }
                 setAside(limit / RETREAT_PART);
                 retreats++;
             }

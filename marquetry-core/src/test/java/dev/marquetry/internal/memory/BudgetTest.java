@@ -2,6 +2,7 @@ package dev.marquetry.internal.memory;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.marquetry.internal.failure.Failure;
 import java.util.ArrayDeque;
@@ -22,6 +23,13 @@ class BudgetTest {
             int padded = length + Arena.PADDING;
             assertThat(new Budget(LIMIT).open().bytes(length).length).isBetween(padded, padded + padded / 4);
         }
+    }
+
+    @Test
+    void aFullHeapIsNoShortageToRetryWhereThereIsNoLimit() {
+        assumeTrue(Runtime.getRuntime().maxMemory() < (long) Arena.MAX_LENGTH * Long.BYTES);
+        assertThatExceptionOfType(OutOfMemoryError.class)
+                .isThrownBy(() -> new Budget(Long.MAX_VALUE).open().longs(Arena.MAX_LENGTH));
     }
 
     @Test
