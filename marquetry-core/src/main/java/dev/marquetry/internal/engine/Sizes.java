@@ -57,7 +57,7 @@ record Sizes(
             widest = Math.max(widest, columns.bytesPerRow(output.column()));
             widestWork = Math.max(widestWork, workPerRow(columns, output.column()));
             page = Math.max(page, source.weight(output.column()).largestChunk());
-            codec = Codecs.nativeBytes(output.options().compression());
+            codec = Math.max(codec, Codecs.nativeBytes(output.options().compression()));
         }
         double keyWork = plan.keys().isEmpty() ? 0 : RowSorter.BYTES_PER_ROW;
         for (int column : columns.keyInputs()) {
