@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.Test;
@@ -190,14 +191,7 @@ class EnginePathTest {
 
     @Test
     void aWideTableSortsWhenItsReadersAndWritersCouldNotAllFit() {
-        int width = 1600;
-        Table table = Table.flat(
-                IntStream.range(0, width)
-                        .mapToObj(i -> "required int64 c" + i + ";")
-                        .collect(Collectors.joining()),
-                600,
-                Collections.<Table.Values>nCopies(width, row -> int64(random.nextLong()))
-                        .toArray(Table.Values[]::new));
+        Table table = wide(1600, "int64", 600, row -> int64(random.nextLong()));
         Rewrite rewrite = sort(table, Layout.DEFAULT.codec(CompressionCodecName.UNCOMPRESSED));
         assertThat(rewrite.memory(6 * MB)
                         .rowGroupBytes(4 * MB)
@@ -230,6 +224,49 @@ class EnginePathTest {
         sort(table, new Layout(Integer.MAX_VALUE, codec, onePage.properties()))
                 .memory(14 * MB)
                 .runAndCheck(table);
+    }
+
+    /** Some rows go back to an earlier entry, and later stripes must pass over the large values before their own. */
+    @ParameterizedTest
+    @EnumSource(names = {"UNCOMPRESSED", "SNAPPY", "ZSTD"})
+    void aDictionaryLargerThanTheBudgetIsStreamed(CompressionCodecName codec) {
+        List<byte[]> images =
+                IntStream.range(0, 300).mapToObj(i -> noise(60_000)).toList();
+        Table table = Table.flat(
+                "required int32 k; optional binary image;",
+                600,
+                row -> int32(random.nextInt()),
+                row -> row % 11 == 0 ? null : images.get(row % 50 == 49 ? row / 7 : row / 2));
+        Layout oneDictionary = Layout.DEFAULT
+                .codec(codec)
+                .with(properties -> properties.withDictionaryPageSize(1 << 30).withPageSize(1 << 30));
+        Rewrite rewrite = sort(table, oneDictionary).threads(4).memory(10 * MB);
+        ColumnMetaData chunk = ParquetJava.footer(folder.resolve("input.parquet"))
+                .row_groups
+                .get(0)
+                .columns
+                .get(1)
+                .meta_data;
+        assertThat(chunk.data_page_offset - chunk.dictionary_page_offset).isGreaterThan(10 * MB);
+        assertThat(chunk.isSetDictionary_page_offset()).isTrue();
+        rewrite.runAndCheck(table);
+    }
+
+    @Test
+    void theDictionariesOfThousandsOfColumnsStayWithinTheirAllowance() {
+        Table table = wide(2000, "binary", 8, row -> text("v" + row % 2));
+        sort(table, Layout.DEFAULT.codec(CompressionCodecName.UNCOMPRESSED))
+                .memory(6 * MB)
+                .runAndCheck(table);
+    }
+
+    private static Table wide(int columns, String type, int rows, Table.Values values) {
+        return Table.flat(
+                IntStream.range(0, columns)
+                        .mapToObj(i -> "required " + type + " c" + i + ";")
+                        .collect(Collectors.joining()),
+                rows,
+                Collections.nCopies(columns, values).toArray(Table.Values[]::new));
     }
 
     private Table withPayload(int rows, Table.Values keys, Table.Values payloads) {

@@ -18,6 +18,9 @@ public final class SharedDictionary implements AutoCloseable {
     /** The table's slots and the start of an entry, at their emptiest. */
     private static final int BYTES_PER_ENTRY = 56;
 
+    /** What the arrays of an empty table take, which counts where there are thousands of columns. */
+    private static final int TABLE_BYTES = 5 << 10;
+
     private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
     private final int width;
     private final AtomicLong allowance;
@@ -56,6 +59,10 @@ public final class SharedDictionary implements AutoCloseable {
         lock.writeLock().lock();
         try {
             if (distinct == null) {
+                if (allowance.addAndGet(-TABLE_BYTES) < 0) {
+                    full = true;
+                    return null;
+                }
                 distinct = new DistinctValues(new Binaries(width, 0, arena), 0, arena);
             }
             Binaries entries = (Binaries) distinct.entries();

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.parquet.read;
 
+import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Values;
@@ -15,6 +16,8 @@ import dev.marquetry.internal.parquet.footer.OffsetIndex;
 import dev.marquetry.internal.parquet.page.PageHeader;
 import dev.marquetry.internal.parquet.page.PageType;
 import dev.marquetry.internal.schema.Column;
+import java.io.InputStream;
+import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * file, row group and column to its failures.
  */
 public final class ChunkReader implements AutoCloseable {
+    /** Rows that are decoded only to be passed over are taken in steps of about this size. */
+    private static final int SKIP_BYTES = 256 << 10;
+
     private final Chunk chunk;
     private final boolean repeats;
     private final @Nullable SharedDictionary shared;
@@ -32,6 +38,7 @@ public final class ChunkReader implements AutoCloseable {
     private final PlainTranscoder transcoder;
     private long[] batch = {};
     private @Nullable DictionaryDecoder dictionary;
+    private @Nullable LargeDictionary largeDictionary;
     private @Nullable DataPage page;
     private @Nullable LargePage large;
     private long rowsRead;
@@ -87,6 +94,7 @@ public final class ChunkReader implements AutoCloseable {
         }
         try (Arena scratch = arena.open()) {
             Vector unwanted = new Vector(Shape.of(chunk.column()), 0, scratch);
+            int step = 1;
             while (rowsRead < goal) {
                 if (!repeats && isPageUsedUp()) {
                     PageHeader header = nextDataHeader();
@@ -96,9 +104,10 @@ public final class ChunkReader implements AutoCloseable {
                     }
                     page = open(header);
                 }
-                int most = repeats || page == null ? Values.BATCH : Math.min(Values.BATCH, page.entriesLeft());
+                int most = repeats || page == null ? step : Math.min(step, page.entriesLeft());
                 unwanted.clear();
                 read((int) Math.min(most, goal - rowsRead), unwanted);
+                step = nextStep(step, unwanted);
             }
         }
     }
@@ -106,7 +115,19 @@ public final class ChunkReader implements AutoCloseable {
     @Override
     public void close() {
         closePage();
+        if (largeDictionary != null) {
+            largeDictionary.close();
+        }
         arena.close();
+    }
+
+    private static int nextStep(int step, Vector skipped) {
+        long bytes = (long) skipped.entries() * Long.BYTES
+                + (skipped.valueCount() > 0 && skipped.values() instanceof Binaries values
+                        ? values.start(values.size())
+                        : 0);
+        return (int)
+                Math.max(1, Math.min(Math.min(2 * step, Values.BATCH), (long) skipped.rows() * SKIP_BYTES / bytes));
     }
 
     /** The header of a repeated column's page does not count rows, but the offset index does. */
@@ -165,15 +186,23 @@ public final class ChunkReader implements AutoCloseable {
         if (header.encoding() != Encoding.PLAIN && header.encoding() != Encoding.PLAIN_DICTIONARY) {
             throw Failure.corrupt("the dictionary page is encoded as " + header.encoding());
         }
-        dictionary =
-                new DictionaryDecoder(chunk.column(), pages.body(header), header.valueCount(), shared, batch, arena);
+        Column column = chunk.column();
+        if (LargeDictionary.is(column, chunk.metadata().codec(), header, arena)) {
+            Function<Arena, InputStream> streams = pages.streams(header);
+            largeDictionary = new LargeDictionary(
+                    column, target -> new LargePage(column, header, streams.apply(target), batch, target), arena);
+            dictionary = new DictionaryDecoder(largeDictionary, header.valueCount(), batch, arena);
+        } else {
+            dictionary = new DictionaryDecoder(column, pages.body(header), header.valueCount(), shared, batch, arena);
+        }
     }
 
     private DataPage open(PageHeader header) {
         closePage();
         Column column = chunk.column();
         if (LargePage.is(column, chunk.metadata().codec(), header, arena)) {
-            LargePage values = new LargePage(column, header, pages.stream(header, pageArena), batch, pageArena);
+            LargePage values =
+                    new LargePage(column, header, pages.streams(header).apply(pageArena), batch, pageArena);
             large = values;
             return new DataPage(column, header, values.readLevels(), count -> values, batch, pageArena);
         }

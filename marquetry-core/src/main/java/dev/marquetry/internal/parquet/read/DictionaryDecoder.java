@@ -25,13 +25,28 @@ final class DictionaryDecoder {
     private final long[] batch;
     private final int[] indexBatch;
     private final @Nullable SharedDictionary shared;
-    private final @Nullable Binaries entries;
+    private final @Nullable Entries entries;
 
     /** Each entry's number or shared code. */
     private final long @Nullable [] words;
 
     private long minWord = Long.MAX_VALUE;
     private long maxWord = Long.MIN_VALUE;
+
+    /** The values of a binary dictionary. */
+    interface Entries {
+        /** Appends the values at some indexes, at least one, which it may overwrite. */
+        void append(int[] indexes, int count, Binaries target);
+    }
+
+    DictionaryDecoder(LargeDictionary entries, int size, long[] batch, Arena arena) {
+        this.size = size;
+        this.batch = batch;
+        this.indexBatch = arena.ints(Values.BATCH);
+        this.shared = null;
+        this.entries = entries;
+        this.words = null;
+    }
 
     DictionaryDecoder(
             Column column, ByteSource page, int size, @Nullable SharedDictionary shared, long[] batch, Arena arena) {
@@ -44,9 +59,10 @@ final class DictionaryDecoder {
         Shape shape = Shape.of(column);
         if (shape.binary()) {
             indexBatch = arena.ints(Values.BATCH);
-            entries = new Binaries(shape.width(), 0, arena);
-            entries.appendPlain(page, size);
-            words = shared == null ? null : shared.merge(entries, arena);
+            Binaries held = new Binaries(shape.width(), 0, arena);
+            held.appendPlain(page, size);
+            entries = (indexes, count, target) -> target.append(held, indexes, 0, count);
+            words = shared == null ? null : shared.merge(held, arena);
         } else {
             indexBatch = new int[0];
             entries = null;
@@ -96,14 +112,14 @@ final class DictionaryDecoder {
         }
     }
 
-    private void readBytes(HybridDecoder indexes, int count, Binaries source, Binaries target) {
+    private void readBytes(HybridDecoder indexes, int count, Entries source, Binaries target) {
         for (int done = 0; done < count; done += Values.BATCH) {
             int length = Math.min(Values.BATCH, count - done);
             indexes.read(batch, 0, length);
             for (int i = 0; i < length; i++) {
                 indexBatch[i] = checked(batch[i]);
             }
-            target.append(source, indexBatch, 0, length);
+            source.append(indexBatch, length, target);
         }
     }
 

@@ -45,14 +45,17 @@ final class LargePage implements ValueDecoder, AutoCloseable {
     }
 
     static boolean is(Column column, Codec codec, PageHeader header, Arena arena) {
-        return header.uncompressedSize() > Math.max(8L * WINDOW_BYTES, arena.budgetLimit() / BUDGET_PART)
-                && header.valueCount() > 1
+        return header.uncompressedSize() > arena.budgetLimit() / BUDGET_PART
+                && isWorthStreaming(codec, header)
                 && header.type() == PageType.DATA
                 && header.encoding() == Encoding.PLAIN
                 && column.type() != PhysicalType.BOOLEAN
                 && (column.maxRepetition() == 0 || header.repetitionEncoding() == Encoding.RLE)
-                && (column.maxDefinition() == 0 || header.definitionEncoding() == Encoding.RLE)
-                && Codecs.streams(codec);
+                && (column.maxDefinition() == 0 || header.definitionEncoding() == Encoding.RLE);
+    }
+
+    static boolean isWorthStreaming(Codec codec, PageHeader header) {
+        return header.uncompressedSize() > 8 * WINDOW_BYTES && header.valueCount() > 1 && Codecs.streams(codec);
     }
 
     /** The page up to its values. Call it first, once. */
@@ -79,6 +82,15 @@ final class LargePage implements ValueDecoder, AutoCloseable {
             new PlainDecoder(column, values, batch).read(whole, target);
             windowStart = values.position();
             left -= whole;
+        }
+    }
+
+    void skip(int count) {
+        for (int i = 0; i < count; i++) {
+            while (wholeValues(1) == 0) {
+                refill();
+            }
+            windowStart += (int) sizeAt(windowStart);
         }
     }
 

@@ -8,6 +8,7 @@ import dev.marquetry.internal.parquet.footer.Codec;
 import dev.marquetry.internal.parquet.page.PageHeader;
 import dev.marquetry.internal.parquet.page.PageType;
 import java.io.InputStream;
+import java.util.function.Function;
 import java.util.zip.CRC32;
 
 /** Walks the pages of a chunk. It holds one page, as stored and decompressed, however large the chunk is. */
@@ -98,8 +99,8 @@ final class PageReader {
         return new ByteSource(decompressed, 0, size);
     }
 
-    /** The same as a stream, which stays valid until the next call and must be closed. The page is checked first. */
-    InputStream stream(PageHeader header, Arena pageArena) {
+    /** Checks the same page, and returns what opens it as a stream, at any later time. A stream must be closed. */
+    Function<Arena, InputStream> streams(PageHeader header) {
         int stored = header.compressedSize();
         if (header.hasChecksum()) {
             CRC32 checksum = new CRC32();
@@ -110,7 +111,8 @@ final class PageReader {
             }
             check(header, checksum);
         }
-        return Codecs.stream(chunk.metadata().codec(), new RangeStream(chunk.file(), body, stored), pageArena);
+        long start = body;
+        return target -> Codecs.stream(chunk.metadata().codec(), new RangeStream(chunk.file(), start, stored), target);
     }
 
     private void check(PageHeader header, CRC32 checksum) {
