@@ -23,6 +23,12 @@ public final class Engine {
     /** Rows that wait are copied out of their runs once those hold this many times more written ones. */
     private static final int WRITTEN_PER_WAITING = 4;
 
+    /** What the heap holds for a column: its schema, its options, and the metadata of its chunks that await writing. */
+    private static final long BYTES_PER_COLUMN = 3 << 10;
+
+    /** The objects of this many columns fit in the heap that every job has beside its budget. */
+    private static final int UNCHARGED_COLUMNS = 2048;
+
     private final Context context;
     private final Source source;
 
@@ -57,6 +63,9 @@ public final class Engine {
     }
 
     public static Outcome run(Source source, Plan plan, RowGroupSink sink, Tapes tapes, Resources resources) {
+        resources
+                .budget()
+                .setAside(BYTES_PER_COLUMN * Math.max(0, plan.outputs().size() - UNCHARGED_COLUMNS));
         try (Columns columns = new Columns(source, plan, resources.budget())) {
             Sizes sizes = Sizes.of(
                     source,
