@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -224,6 +225,23 @@ class EnginePathTest {
         sort(table, new Layout(Integer.MAX_VALUE, codec, onePage.properties()))
                 .memory(14 * MB)
                 .runAndCheck(table);
+    }
+
+    @Test
+    void aVersion2PageLargerThanTheBudgetIsStreamed() {
+        Table table = Table.flat(
+                "required int32 k; optional double v;",
+                400_000,
+                row -> int32(-row),
+                row -> row % 11 == 0 ? null : int64(random.nextLong() >>> 2));
+        Layout onePage = Layout.DEFAULT
+                .codec(CompressionCodecName.ZSTD)
+                .with(properties -> properties
+                        .withWriterVersion(WriterVersion.PARQUET_2_0)
+                        .withDictionaryEncoding(false)
+                        .withPageSize(1 << 30)
+                        .withPageRowCountLimit(Integer.MAX_VALUE));
+        sort(table, onePage).memory(2800 * KB).runAndCheck(table);
     }
 
     /** Some rows go back to an earlier entry, and later stripes must pass over the large values before their own. */

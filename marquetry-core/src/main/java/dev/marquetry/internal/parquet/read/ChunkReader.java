@@ -204,7 +204,7 @@ public final class ChunkReader implements AutoCloseable {
             LargePage values =
                     new LargePage(column, header, pages.streams(header).apply(pageArena), batch, pageArena);
             large = values;
-            return new DataPage(column, header, values.readLevels(), count -> values, batch, pageArena);
+            return new DataPage(column, header, values.readLevels(header), count -> values, batch, pageArena);
         }
         ByteSource body = pages.body(header);
         return new DataPage(column, header, body, count -> decoder(header.encoding(), body, count), batch, pageArena);

@@ -47,7 +47,6 @@ final class LargePage implements ValueDecoder, AutoCloseable {
     static boolean is(Column column, Codec codec, PageHeader header, Arena arena) {
         return header.uncompressedSize() > arena.budgetLimit() / BUDGET_PART
                 && isWorthStreaming(codec, header)
-                && header.type() == PageType.DATA
                 && header.encoding() == Encoding.PLAIN
                 && column.type() != PhysicalType.BOOLEAN
                 && (column.maxRepetition() == 0 || header.repetitionEncoding() == Encoding.RLE)
@@ -59,8 +58,12 @@ final class LargePage implements ValueDecoder, AutoCloseable {
     }
 
     /** The page up to its values. Call it first, once. */
-    ByteSource readLevels() {
+    ByteSource readLevels(PageHeader header) {
         ByteSink levels = new ByteSink(arena);
+        if (header.type() == PageType.DATA_V2) {
+            transfer((long) header.repetitionBytes() + header.definitionBytes(), levels);
+            return new ByteSource(levels.array(), 0, levels.size());
+        }
         for (int max : new int[] {column.maxRepetition(), column.maxDefinition()}) {
             if (max > 0) {
                 transfer(Integer.BYTES, levels);

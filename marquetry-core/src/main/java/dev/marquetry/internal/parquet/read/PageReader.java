@@ -8,6 +8,7 @@ import dev.marquetry.internal.parquet.footer.Codec;
 import dev.marquetry.internal.parquet.page.PageHeader;
 import dev.marquetry.internal.parquet.page.PageType;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.function.Function;
 import java.util.zip.CRC32;
 
@@ -76,18 +77,12 @@ final class PageReader {
             checksum.update(window, offset, stored);
             check(header, checksum);
         }
-        Codec codec = chunk.metadata().codec();
-        boolean second = header.type() == PageType.DATA_V2;
-        if (codec == Codec.UNCOMPRESSED
-                || (second && !header.compressed() && !chunk.writer().mislabelsCompressedV2Pages())) {
+        Codec codec = codecOf(header);
+        if (codec == Codec.UNCOMPRESSED) {
             return new ByteSource(window, offset, stored);
         }
-        long levels = second ? (long) header.repetitionBytes() + header.definitionBytes() : 0;
         int size = header.uncompressedSize();
-        if (levels > Math.min(stored, size) || size - levels > Codecs.maxExpansion(codec, (int) (stored - levels))) {
-            throw Failure.corrupt("a page of " + stored + " bytes cannot hold the " + size + " that it declares");
-        }
-        int plain = (int) levels;
+        int plain = plainBytes(header, codec);
         decompressed = atLeast(decompressed, size);
         System.arraycopy(window, offset, decompressed, 0, plain);
         codecs.decompress(codec, window, offset + plain, stored - plain, decompressed, plain, size - plain);
@@ -112,7 +107,30 @@ final class PageReader {
             check(header, checksum);
         }
         long start = body;
-        return target -> Codecs.stream(chunk.metadata().codec(), new RangeStream(chunk.file(), start, stored), target);
+        int plain = plainBytes(header, codecOf(header));
+        Codec codec = plain == stored ? Codec.UNCOMPRESSED : codecOf(header);
+        return target -> new SequenceInputStream(
+                new RangeStream(chunk.file(), start, plain),
+                Codecs.stream(codec, new RangeStream(chunk.file(), start + plain, stored - plain), target));
+    }
+
+    private Codec codecOf(PageHeader header) {
+        boolean leftPlain = header.type() == PageType.DATA_V2
+                && !header.compressed()
+                && !chunk.writer().mislabelsCompressedV2Pages();
+        return leftPlain ? Codec.UNCOMPRESSED : chunk.metadata().codec();
+    }
+
+    /** The length of a version 2 page's levels, which are never compressed, once the page's sizes prove possible. */
+    private static int plainBytes(PageHeader header, Codec codec) {
+        int stored = header.compressedSize();
+        int size = header.uncompressedSize();
+        long levels =
+                header.type() == PageType.DATA_V2 ? (long) header.repetitionBytes() + header.definitionBytes() : 0;
+        if (levels > Math.min(stored, size) || size - levels > Codecs.maxExpansion(codec, (int) (stored - levels))) {
+            throw Failure.corrupt("a page of " + stored + " bytes cannot hold the " + size + " that it declares");
+        }
+        return (int) levels;
     }
 
     private void check(PageHeader header, CRC32 checksum) {
