@@ -86,6 +86,8 @@ exec_java() {
   # The buffers are large, pooled arrays that live as long as the job, so they go straight to the old generation, where
   # the serial collector needs no room beside them. Plain pointers let one class archive serve heaps of any size.
   options="-XX:+UseSerialGC -Xms$first_heap -Xmx$heap -Xmn$young -XX:PretenureSizeThreshold=32k -XX:-UseCompressedOops"
+  # The heap grows in few steps, and the collection before each leaves the arrays where they are.
+  options="$options -XX:MinHeapFreeRatio=60 -XX:MaxHeapFreeRatio=100 -XX:MarkSweepAlwaysCompactCount=1000"
   options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr"
   options="$options -Dmarquetry.memory=$memory -Dmarquetry.young=$young"
   # The kernels are short loops that run hot at once. Compiling them early, and inlining less around them, takes about a
