@@ -29,6 +29,11 @@ public final class Engine {
     /** The objects of this many columns fit in the heap that every job has beside its budget. */
     private static final int UNCHARGED_COLUMNS = 2048;
 
+    /** A wave that leaves less than this in memory is followed by a longer one, up to a multiple of the planned. */
+    private static final int LIGHT_WAVE_BYTES = 1 << 20;
+
+    private static final int LONGEST_WAVE = 4;
+
     private final Context context;
     private final Source source;
 
@@ -91,6 +96,11 @@ public final class Engine {
                 rows += stripes.get(end).rows();
             }
             read(stripes.subList(first, end));
+            // Rows in long runs weigh next to nothing, and threads would spend their time waiting for the wave to end.
+            if (waveRows / sizes.waveRows() < LONGEST_WAVE
+                    && context.tapes().heldBytes() + context.tapes().spilledBytes() < LIGHT_WAVE_BYTES) {
+                waveRows *= 2;
+            }
             if (end < stripes.size() && write(false)) {
                 dropWritten();
             }

@@ -80,7 +80,7 @@ record Sizes(
         int batchRows = Math.max(rowGroupRows, least(BATCH_ROWS, BATCH_BYTES / rowBytes, affordable));
         double slices = batchRows * rowBytes / Math.max(1, plan.outputs().size()) / SMALLEST_SLICE_BYTES;
         double keyBytes = columns.bytesPerRow(columns.keyInputs());
-        int fanIn = Math.max(2, least(LARGEST_FAN_IN, slices, perTask / 4 / (keyBytes + Cuts.BYTES_PER_RUN)));
+        int fanIn = Math.max(2, least(LARGEST_FAN_IN, slices, perTask / 4 / (keyBytes + CutSearch.BYTES_PER_RUN)));
         int writeThreads = least(threads, threads, working / (writeBytes + perRow * batchRows));
         int readThreads = least(threads, threads, working / (readBytes + perRow * blockRows));
         long waveRows = Math.max(2L * readThreads * blockRows, (long)

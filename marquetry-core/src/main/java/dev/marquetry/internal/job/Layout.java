@@ -61,9 +61,11 @@ final class Layout {
         }
         this.schema = folderColumns.isEmpty() ? source : source.withFields(staying);
         findOrder(dataset, resources);
-        // A key that is the same throughout each partition orders nothing.
-        orderings.removeIf(key ->
-                !key.hilbert && partitioning.leavesFiles(key.columns.get(0).index()));
+        // A key orders nothing if it came before, or is the same throughout each partition.
+        Set<Integer> seen = new HashSet<>();
+        orderings.removeIf(key -> !key.hilbert
+                && (!seen.add(key.columns.get(0).index())
+                        || partitioning.leavesFiles(key.columns.get(0).index())));
         boolean reorders = !orderings.isEmpty() || partitioning.partitioner() != null;
         List<Integer> sources = new ArrayList<>();
         for (Column column : source.columns()) {

@@ -138,7 +138,7 @@ public final class SortedDictionary {
 
     private static boolean suitsTable(Integers numbers) {
         long range = numbers.max() - numbers.min();
-        return numbers.runs() == null && range >= 0 && range < Math.min(TABLE_LIMIT, 8L * numbers.size());
+        return numbers.runs() == null && range >= 0 && range < Math.min(TABLE_LIMIT, 256 + 2L * numbers.size());
     }
 
     private static Integers findByTable(Integers numbers, int[] foundAt, int range, Arena arena) {

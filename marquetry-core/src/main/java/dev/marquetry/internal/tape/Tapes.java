@@ -91,7 +91,8 @@ public final class Tapes implements AutoCloseable {
         return copyBuffers.get();
     }
 
-    private synchronized long heldBytes() {
+    /** The bytes of the sealed tapes that are in memory. */
+    public synchronized long heldBytes() {
         return heldBytes;
     }
 

@@ -72,6 +72,12 @@ public final class SliceReader implements AutoCloseable {
         return joined;
     }
 
+    /** Whether a block has the column as numbers in runs, so that loading all of it costs no more than one row. */
+    public boolean isFewRuns(Block block) {
+        StoredColumn header = block.header(column, buffer);
+        return !shape.binary() && header.stride() == 0 && header.numbers().runCount() > 0;
+    }
+
     /** Appends one slice to a vector. */
     public void load(Slice slice, Vector target) {
         load(slice, slice.block().header(column, buffer), target);
