@@ -271,6 +271,16 @@ class EnginePathTest {
     }
 
     @Test
+    void aLargeDictionaryOfSmallValuesAsksForMemory() {
+        List<byte[]> words =
+                IntStream.range(0, 30_000).mapToObj(i -> noise(100)).toList();
+        Table table = withPayload(60_000, row -> int32(-row), row -> words.get(row / 2));
+        Layout oneDictionary = Layout.DEFAULT.with(properties -> properties.withDictionaryPageSize(1 << 30));
+        assertThat(sort(table, oneDictionary).memory(4 * MB).failure())
+                .hasMessageMatching(".*column payload.*--memory \\d+MB or more");
+    }
+
+    @Test
     void theDictionariesOfThousandsOfColumnsStayWithinTheirAllowance() {
         Table table = wide(2000, "binary", 8, row -> text("v" + row % 2));
         sort(table, Layout.DEFAULT.codec(CompressionCodecName.UNCOMPRESSED))

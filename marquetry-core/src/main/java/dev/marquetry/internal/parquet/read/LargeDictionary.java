@@ -20,6 +20,9 @@ final class LargeDictionary implements DictionaryDecoder.Entries, AutoCloseable 
     /** A dictionary is large from this part of the budget on. To hold one takes twice its size. */
     private static final int BUDGET_PART = 4;
 
+    /** With smaller entries a batch yields too little to repay a pass over the page, and more memory is the remedy. */
+    private static final int LEAST_ENTRY_BYTES = 4096;
+
     private final Shape shape;
     private final Function<Arena, LargePage> opener;
     private final Arena arena;
@@ -35,6 +38,7 @@ final class LargeDictionary implements DictionaryDecoder.Entries, AutoCloseable 
     static boolean is(Column column, Codec codec, PageHeader header, Arena arena) {
         return header.uncompressedSize() > arena.budgetLimit() / BUDGET_PART
                 && LargePage.isWorthStreaming(codec, header)
+                && header.uncompressedSize() / header.valueCount() >= LEAST_ENTRY_BYTES
                 && Shape.of(column).binary();
     }
 
