@@ -28,6 +28,7 @@ final class LocalAccess {
     private static final int OTHER_BITS = 07;
     private static final int GROUP_ENTERS = 010;
     private static final int OTHERS_ENTER = 01;
+    private static final int STICKY = 01000;
 
     /** Who may use a file. An owner or group is {@link #MIXED} for several files that do not share one. */
     private record Access(int owner, int group, int mode) {
@@ -157,5 +158,24 @@ final class LocalAccess {
                 "replacing " + location + " could let more people read it: " + reason
                         + ". Write to a new output and set its permissions yourself",
                 null);
+    }
+
+    /** Whoever can write to a folder that is not sticky, or owns it, could replace its other entries anyway. */
+    static boolean isForeign(String location) throws IOException {
+        if (!UNIX) {
+            return false;
+        }
+        Access folder = Access.of(Locations.folderOf(location));
+        int owner = Access.of(location).owner;
+        if ((folder.mode & STICKY) == 0 || owner == folder.owner) {
+            return false;
+        }
+        // Java has no portable way to ask who we are, but a new file is ours.
+        Path probe = Files.createTempFile(Path.of(Locations.folderOf(location)), ".marquetry", ".probe");
+        try {
+            return owner != Access.of(probe.toString()).owner;
+        } finally {
+            Files.delete(probe);
+        }
     }
 }

@@ -138,6 +138,17 @@ public final class LocalStorage implements Storage {
     }
 
     @Override
+    public boolean isForeign(String location) {
+        try {
+            return LocalAccess.isForeign(location);
+        } catch (NoSuchFileException e) {
+            return false;
+        } catch (IOException e) {
+            throw DiskFaults.of("find the owner of", location, e);
+        }
+    }
+
+    @Override
     public void publish(String staged, String destination) {
         try {
             // Unlike a rename, a hard link cannot take the name of a file that has just appeared.

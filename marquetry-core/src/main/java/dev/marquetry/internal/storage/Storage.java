@@ -50,6 +50,9 @@ public interface Storage {
     /** Makes a folder that only its owner can enter. The name must be free. */
     void createPrivateFolder(String location);
 
+    /** Whether another user put an entry in a folder such as {@code /tmp}, where being able to do so proves no trust. */
+    boolean isForeign(String location);
+
     /** Gives a finished file its final name in one step, or fails if that name is taken. */
     void publish(String staged, String destination);
 

@@ -30,6 +30,10 @@ final class NewFolders {
         }
     }
 
+    boolean includes(String folder) {
+        return created.contains(folder);
+    }
+
     /** Removes those that are empty, deepest first. */
     void removeEmpty() {
         for (int i = created.size() - 1; i >= 0; i--) {

@@ -136,6 +136,13 @@ final class StagingArea implements AutoCloseable {
         if (entry != null && (entry.link() || !entry.folder())) {
             throw Failure.storage(location + " is needed for staging, but is not a plain folder. Remove it", null);
         }
+        // Its owner could swap what we stage, or have left a journal that deletes our files.
+        if (!newFolders.includes(location) && storage.isForeign(location)) {
+            throw Failure.storage(
+                    location
+                            + " is needed for staging, but belongs to another user. Have it removed, or choose another output",
+                    null);
+        }
         lock = storage.tryLock(Locations.child(location, "lock"));
         return lock != null;
     }

@@ -128,6 +128,21 @@ class StagedFileTest {
     }
 
     @Test
+    void refusesAStagingFolderThatAnotherUserPutInASharedFolder() throws IOException {
+        Path planted = Files.createDirectory(folder.resolve(".marquetry-out.parquet.staging"));
+        assumeTrue(Files.getAttribute(planted, "unix:uid").equals(0), "only root may give files away");
+        Files.setAttribute(planted, "unix:uid", 1234);
+        Files.setAttribute(folder, "unix:mode", 01777);
+        assertThatThrownBy(() -> stage(LOCAL, target, FAIL)).hasMessageContaining("belongs to another user");
+        assertThat(planted).isEmptyDirectory();
+
+        Files.setAttribute(planted, "unix:uid", 0);
+        Files.setAttribute(folder, "unix:uid", 1234);
+        commit(stage(LOCAL, target, FAIL));
+        assertThat(target).exists();
+    }
+
+    @Test
     void keepsAnAccessControlList() throws Exception {
         assumeTrue(Files.isExecutable(Path.of("/usr/bin/setfacl")));
         Disk.chmod(Disk.write(target, "old"), "rw-------");
