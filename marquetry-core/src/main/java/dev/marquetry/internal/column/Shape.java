@@ -1,6 +1,5 @@
 package dev.marquetry.internal.column;
 
-import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.SortOrder;
 
@@ -24,10 +23,5 @@ public record Shape(boolean binary, int width, int maxDefinition, int maxRepetit
                                 || (column.order() != SortOrder.DECIMAL && column.order() != SortOrder.FLOAT16);
                 };
         return new Shape(binary, column.typeLength(), column.maxDefinition(), column.maxRepetition());
-    }
-
-    /** No values of this shape yet, with room for {@code expected}. */
-    public Values newValues(int expected, Arena arena) {
-        return binary ? new Binaries(width, expected, arena) : new Integers(expected, arena);
     }
 }

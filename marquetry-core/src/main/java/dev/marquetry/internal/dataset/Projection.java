@@ -7,7 +7,6 @@ import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.LogicalType;
 import dev.marquetry.internal.schema.Repetition;
 import dev.marquetry.internal.schema.Schema;
-import dev.marquetry.internal.schema.SchemaElement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -71,34 +70,23 @@ record Projection(Schema schema, int[] columns) {
         for (Field top : whole.root().children()) {
             Arrays.fill(topOfColumn, top.firstColumn(), top.endColumn(), top);
         }
-        List<SchemaElement> elements = new ArrayList<>(List.of(whole.root().element()));
-        List<Integer> columns = new ArrayList<>();
+        List<Field> tops = new ArrayList<>();
+        BitSet left = (BitSet) chosen.clone();
+        int[] columns = new int[chosen.cardinality()];
         int count = 0;
         for (Field field : named) {
-            if (any(chosen, field)) {
+            if (any(left, field)) {
                 Field top = topOfColumn[field.firstColumn()];
-                add(top, chosen, elements, columns);
-                chosen.clear(top.firstColumn(), top.endColumn());
-                count++;
+                tops.add(top);
+                left.clear(top.firstColumn(), top.endColumn());
+                for (int column = top.firstColumn(); column < top.endColumn(); column++) {
+                    if (chosen.get(column)) {
+                        columns[count++] = column;
+                    }
+                }
             }
         }
-        elements.set(0, elements.get(0).withChildCount(count));
-        return new Projection(
-                Schema.of(elements),
-                columns.stream().mapToInt(Integer::intValue).toArray());
-    }
-
-    private static void add(Field field, BitSet chosen, List<SchemaElement> elements, List<Integer> columns) {
-        if (field.isLeaf()) {
-            elements.add(field.element());
-            columns.add(field.firstColumn());
-            return;
-        }
-        List<Field> children = chosenChildren(field, chosen);
-        elements.add(field.element().withChildCount(children.size()));
-        for (Field child : children) {
-            add(child, chosen, elements, columns);
-        }
+        return new Projection(whole.withFields(tops, nested -> any(chosen, nested)), Arrays.copyOf(columns, count));
     }
 
     /** Adds what chosen columns cannot be read without, and refuses to leave that out. */

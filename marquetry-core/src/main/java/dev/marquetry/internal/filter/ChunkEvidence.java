@@ -10,16 +10,11 @@ import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.parquet.footer.OffsetIndex;
 import dev.marquetry.internal.parquet.footer.Statistics;
 import dev.marquetry.internal.parquet.read.Chunk;
-import dev.marquetry.internal.parquet.thrift.Tags;
-import dev.marquetry.internal.parquet.thrift.ThriftReader;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a chunk's statistics, Bloom filter and page index prove of tests. The last two are read when first needed. */
 final class ChunkEvidence {
-    /** Enough for the header of a Bloom filter. */
-    private static final int HEADER_BYTES = 64;
-
     /** A larger filter or index is not worth its memory. */
     private static final int MOST_BYTES = 8 << 20;
 
@@ -54,7 +49,7 @@ final class ChunkEvidence {
         }
         if (!triedFilter) {
             triedFilter = true;
-            filter = range.length() >= 0 ? read(range, BloomFilter::read) : readUnmeasured(range.offset());
+            filter = readFilter(range);
         }
         return filter == null || stored.mightHoldAny(filter, member) ? test : Condition.Constant.FALSE;
     }
@@ -126,25 +121,26 @@ final class ChunkEvidence {
                 : null;
     }
 
-    /** An older footer does not give a filter's length, which is the first field of its header. */
-    private @Nullable BloomFilter readUnmeasured(long offset) {
-        Integer length = read(new FileRange(offset, HEADER_BYTES), header -> {
-            ThriftReader in = new ThriftReader(header);
-            return in.firstField() == Tags.ID + Tags.I32 ? in.readInt() : Integer.MIN_VALUE;
-        });
-        return length == null ? null : read(new FileRange(offset, length + HEADER_BYTES), BloomFilter::read);
+    private @Nullable BloomFilter readFilter(FileRange range) {
+        if (range.length() >= 0) {
+            return read(range, BloomFilter::read);
+        }
+        Long length = read(range.offset(), BloomFilter.HEADER_BYTES, BloomFilter::measure);
+        return length == null ? null : read(range.offset(), length, BloomFilter::read);
     }
 
-    /** Null for what is absent, too large or unreadable, since the rows can be tested without it. */
     private <T> @Nullable T read(@Nullable FileRange range, Function<ByteSource, T> parser) {
-        if (range == null || range.length() <= 0 || range.length() > MOST_BYTES + HEADER_BYTES) {
+        return range == null ? null : read(range.offset(), range.length(), parser);
+    }
+
+    /** Null for what is empty, too large or unreadable, since the rows can be tested without it. */
+    private <T> @Nullable T read(long offset, long length, Function<ByteSource, T> parser) {
+        if (length <= 0 || length > MOST_BYTES + BloomFilter.HEADER_BYTES) {
             return null;
         }
-        int length = (int) Math.min(range.length(), chunk.file().length() - range.offset());
-        byte[] bytes = arena.bytes(length);
-        chunk.file().read(range.offset(), bytes, 0, length);
+        ByteSource bytes = chunk.load(offset, length, arena);
         try {
-            return parser.apply(new ByteSource(bytes, 0, length));
+            return parser.apply(bytes);
         } catch (Failure unreadable) {
             return null;
         }

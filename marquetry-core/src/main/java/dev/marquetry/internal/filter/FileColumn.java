@@ -5,6 +5,7 @@ import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.order.NumberWords;
 import dev.marquetry.internal.parquet.bloom.BloomFilter;
+import dev.marquetry.internal.parquet.read.StoredBound;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.PhysicalType;
 import dev.marquetry.internal.schema.SortOrder;
@@ -21,15 +22,9 @@ import org.jspecify.annotations.Nullable;
 public record FileColumn(Column column, @Nullable UnaryOperator<Scalar> widening) {
     /** A bound of the column's statistics, as a value of the tested type. */
     Scalar bound(byte[] plain) {
-        Scalar value = new Scalar.Binary(plain);
-        if (!Shape.of(column).binary()) {
-            long bits = 0;
-            for (int i = 0; i < plain.length; i++) {
-                byte next = plain[isBigEndian() ? i : plain.length - 1 - i];
-                bits = i == 0 ? next : (bits << Byte.SIZE) | (next & 0xFF);
-            }
-            value = new Scalar.Word(column.type() == PhysicalType.BOOLEAN ? bits & 1 : bits);
-        }
+        Scalar value = Shape.of(column).binary()
+                ? new Scalar.Binary(plain)
+                : new Scalar.Word(StoredBound.number(column, plain));
         return widening == null ? value : widening.apply(value);
     }
 

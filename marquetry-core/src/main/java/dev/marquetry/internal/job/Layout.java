@@ -59,7 +59,7 @@ final class Layout {
                 staying.add(field);
             }
         }
-        this.schema = folderColumns.isEmpty() ? source : source.withFields(staying);
+        this.schema = folderColumns.isEmpty() ? source : source.withFields(staying, nested -> true);
         findOrder(dataset, resources);
         // A key orders nothing if it came before, or is the same throughout each partition.
         Set<Integer> seen = new HashSet<>();

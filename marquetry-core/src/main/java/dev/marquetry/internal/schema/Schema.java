@@ -4,6 +4,7 @@ import dev.marquetry.internal.failure.Failure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A checked schema: the elements as the file lists them, the tree that they form, and its leaves. Immutable. */
@@ -38,16 +39,22 @@ public final class Schema {
         }
     }
 
-    /** The schema with only some of its top-level fields. */
-    public Schema withFields(List<Field> fields) {
-        List<SchemaElement> kept = new ArrayList<>(List.of(root().element().withChildCount(fields.size())));
-        fields.forEach(field -> addElements(field, kept));
+    /** The schema with only some of its top-level fields, in the order given, and the nested ones that pass a test. */
+    public Schema withFields(List<Field> fields, Predicate<Field> keepsNested) {
+        List<SchemaElement> kept = new ArrayList<>();
+        addGroup(root, fields, keepsNested, kept);
         return of(kept);
     }
 
-    private static void addElements(Field field, List<SchemaElement> elements) {
-        elements.add(field.element());
-        field.children().forEach(child -> addElements(child, elements));
+    private static void addGroup(Field group, List<Field> children, Predicate<Field> keeps, List<SchemaElement> kept) {
+        kept.add(group.element().withChildCount(children.size()));
+        for (Field child : children) {
+            if (child.isLeaf()) {
+                kept.add(child.element());
+            } else {
+                addGroup(child, child.children().stream().filter(keeps).toList(), keeps, kept);
+            }
+        }
     }
 
     public List<SchemaElement> elements() {
@@ -64,64 +71,6 @@ public final class Schema {
 
     public Column column(int index) {
         return columns.get(index);
-    }
-
-    /** Whether all is equal but the root element, which every writer names in its own way. */
-    public boolean sameColumns(Schema other) {
-        return equals(other)
-                || elements.subList(1, elements.size()).equals(other.elements.subList(1, other.elements.size()));
-    }
-
-    /** The first difference in words, where this schema is "the first" and the other "the second". */
-    public String describeDifference(Schema other) {
-        String difference = difference(root, other.root);
-        return difference == null ? "the columns are the same" : difference;
-    }
-
-    private static @Nullable String difference(Field first, Field second) {
-        List<Field> ours = first.children();
-        List<Field> theirs = second.children();
-        for (int i = 0; i < Math.max(ours.size(), theirs.size()); i++) {
-            if (i >= ours.size()
-                    || i >= theirs.size()
-                    || !ours.get(i).name().equals(theirs.get(i).name())) {
-                return misplaced(ours.subList(i, ours.size()), theirs.subList(i, theirs.size()));
-            }
-            Field our = ours.get(i);
-            Field their = theirs.get(i);
-            String ourType = our.element().describe();
-            String theirType = their.element().describe();
-            if (!ourType.equals(theirType)) {
-                return label(our) + " is " + ourType + " in the first and " + theirType + " in the second";
-            }
-            String inside = difference(our, their);
-            if (inside != null) {
-                return inside;
-            }
-            if (!our.element().equals(their.element())) {
-                return label(our) + " is " + ourType + " in both, but is annotated differently";
-            }
-        }
-        return null;
-    }
-
-    /** Explains why two lists of fields do not start with the same name. */
-    private static String misplaced(List<Field> ours, List<Field> theirs) {
-        if (!ours.isEmpty() && lacks(theirs, ours.get(0))) {
-            return label(ours.get(0)) + " is only in the first";
-        }
-        if (lacks(ours, theirs.get(0))) {
-            return label(theirs.get(0)) + " is only in the second";
-        }
-        return label(ours.get(0)) + " is at another position in the second";
-    }
-
-    private static boolean lacks(List<Field> fields, Field wanted) {
-        return fields.stream().noneMatch(field -> field.name().equals(wanted.name()));
-    }
-
-    private static String label(Field field) {
-        return label(field.path());
     }
 
     private static String label(List<String> path) {

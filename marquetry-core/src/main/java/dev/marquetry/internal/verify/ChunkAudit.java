@@ -2,7 +2,6 @@ package dev.marquetry.internal.verify;
 
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
-import dev.marquetry.internal.memory.ByteSource;
 import dev.marquetry.internal.parquet.bloom.BloomFilter;
 import dev.marquetry.internal.parquet.footer.BoundaryOrder;
 import dev.marquetry.internal.parquet.footer.ColumnIndex;
@@ -12,7 +11,6 @@ import dev.marquetry.internal.parquet.footer.OffsetIndex;
 import dev.marquetry.internal.parquet.footer.Statistics;
 import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.parquet.read.PageWalk;
-import dev.marquetry.internal.parquet.thrift.ThriftReader;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.PhysicalType;
 import dev.marquetry.internal.work.Resources;
@@ -23,9 +21,6 @@ import org.jspecify.annotations.Nullable;
  * know to distrust are passed over.
  */
 final class ChunkAudit {
-    /** More than a Bloom filter's header takes. */
-    private static final int FILTER_HEADER_BYTES = 64;
-
     private final Footer footer;
     private final Chunk chunk;
     private final Column column;
@@ -82,8 +77,8 @@ final class ChunkAudit {
             readRows(chunk.rows(), new Claims(column, null, arena));
         } else {
             String fault = readPages(
-                    OffsetIndex.read(load(offsets.offset(), offsets.length())),
-                    bounds == null ? null : ColumnIndex.read(load(bounds.offset(), bounds.length())));
+                    OffsetIndex.read(chunk.load(offsets.offset(), offsets.length(), arena)),
+                    bounds == null ? null : ColumnIndex.read(chunk.load(bounds.offset(), bounds.length(), arena)));
             if (fault != null) {
                 return fault;
             }
@@ -162,20 +157,9 @@ final class ChunkAudit {
         if (range == null || column.type() == PhysicalType.BOOLEAN) {
             return null;
         }
-        long length = range.length();
-        if (length < 0) {
-            // Older footers leave the length to the header, whose first field it is.
-            ThriftReader header = new ThriftReader(load(range.offset(), FILTER_HEADER_BYTES));
-            header.firstField();
-            length = Math.max(0, header.readInt()) + (long) FILTER_HEADER_BYTES;
-        }
-        return BloomFilter.read(load(range.offset(), length));
-    }
-
-    private ByteSource load(long offset, long atMost) {
-        long length = Math.min(atMost, chunk.file().length() - offset);
-        byte[] bytes = arena.bytes(length);
-        chunk.file().read(offset, bytes, 0, (int) length);
-        return new ByteSource(bytes, 0, (int) length);
+        long length = range.length() >= 0
+                ? range.length()
+                : BloomFilter.measure(chunk.load(range.offset(), BloomFilter.HEADER_BYTES, arena));
+        return BloomFilter.read(chunk.load(range.offset(), length, arena));
     }
 }

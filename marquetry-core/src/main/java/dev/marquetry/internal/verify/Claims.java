@@ -6,6 +6,7 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.order.BinaryWords;
 import dev.marquetry.internal.order.NumberWords;
 import dev.marquetry.internal.parquet.footer.Statistics;
+import dev.marquetry.internal.parquet.read.StoredBound;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.SortOrder;
 import java.util.Objects;
@@ -112,14 +113,6 @@ final class Claims {
             bounds.append(bound == null ? new byte[0] : bound, 0, bound == null ? 0 : bound.length);
             return bound == null ? absent : BinaryWords.of(order, bounds, bounds.size() - 1, 0);
         }
-        if (bound == null) {
-            return absent;
-        }
-        long bits = 0;
-        for (int i = 0; i < bound.length; i++) {
-            byte next = bound[order == SortOrder.DECIMAL ? i : bound.length - 1 - i];
-            bits = i == 0 ? next : bits << Byte.SIZE | (next & 0xFF);
-        }
-        return NumberWords.of(order, bits);
+        return bound == null ? absent : NumberWords.of(order, StoredBound.number(column, bound));
     }
 }

@@ -52,7 +52,7 @@ class SchemaTest {
     }
 
     @Test
-    void comparesAndExplains() {
+    void comparesElementForElement() {
         SchemaElement a = leaf("a", REQUIRED);
         SchemaElement b = leaf("b", REQUIRED);
         Schema schema = flat("root", a, b);
@@ -61,14 +61,6 @@ class SchemaTest {
                 .isEqualTo(flat("root", a, b))
                 .hasSameHashCodeAs(flat("root", a, b))
                 .isNotEqualTo(flat("spark", a, b));
-        assertThat(schema.sameColumns(flat("spark", a, b))).isTrue();
-        assertThat(schema.sameColumns(flat("root", b, a))).isFalse();
-        assertThat(schema.describeDifference(flat("root", b, a)))
-                .isEqualTo("column a is at another position in the second");
-        assertThat(schema.describeDifference(flat("root", a))).isEqualTo("column b is only in the first");
-        assertThat(flat("root", b).describeDifference(schema)).isEqualTo("column a is only in the second");
-        assertThat(schema.describeDifference(flat("root", a, leaf("b", OPTIONAL))))
-                .isEqualTo("column b is required INT32 in the first and optional INT32 in the second");
     }
 
     private static Schema flat(String root, SchemaElement... leaves) {

@@ -16,6 +16,9 @@ import net.jpountz.xxhash.XXHashFactory;
 
 /** A split-block bloom filter: a value's hash picks one block of eight words, and one bit in each of its words. */
 public final class BloomFilter {
+    /** More than a header takes. */
+    public static final int HEADER_BYTES = 64;
+
     private static final double FALSE_POSITIVE_RATE = 0.01;
     private static final double BITS_PER_VALUE = 10.5;
     private static final int BLOCK_BYTES = 32;
@@ -53,6 +56,13 @@ public final class BloomFilter {
         byte[] bits = arena.bytes(length);
         Arrays.fill(bits, 0, length, (byte) 0);
         return new BloomFilter(bits, 0, length);
+    }
+
+    /** Enough bytes to {@link #read} a filter whose length an older footer leaves to the first field of its header. */
+    public static long measure(ByteSource header) {
+        ThriftReader in = new ThriftReader(header);
+        long length = in.firstField() == NUM_BYTES ? Math.max(0, in.readInt()) : 0;
+        return length + HEADER_BYTES;
     }
 
     /** Consumes a header and its bitset. The filter looks at the source's array, without copying it. */

@@ -1,5 +1,7 @@
 package dev.marquetry.internal.parquet.read;
 
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.ByteSource;
 import dev.marquetry.internal.parquet.footer.ChunkMetadata;
 import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.parquet.footer.WriterVersion;
@@ -15,5 +17,13 @@ public record Chunk(InputFile file, Column column, ChunkMetadata metadata, long 
                 footer.chunk(rowGroup, column),
                 footer.rowCount(rowGroup),
                 footer.writer());
+    }
+
+    /** The bytes of an index or a Bloom filter, cut short where the file ends. */
+    public ByteSource load(long offset, long atMost, Arena arena) {
+        long length = Math.min(atMost, file.length() - offset);
+        byte[] bytes = arena.bytes(length);
+        file.read(offset, bytes, 0, (int) length);
+        return new ByteSource(bytes, 0, (int) length);
     }
 }
