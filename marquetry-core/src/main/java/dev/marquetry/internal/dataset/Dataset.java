@@ -28,6 +28,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a job as one table. It holds summaries only, so there is nothing to close. Immutable. */
@@ -259,6 +260,20 @@ public final class Dataset implements Source {
     /** Refuses files, at some output, that could not be read together with this dataset's rows. */
     public void requireUnitable(Dataset others) {
         others.whole.table.requireUnitable(new SchemaUnion.Member(schema().root(), "the job's input"));
+    }
+
+    /** Looks up what a user typed in {@link #schema}, and tells a column that is left out from one that is unknown. */
+    public <T> T find(String typed, BiFunction<Schema, String, T> lookup) {
+        try {
+            return lookup.apply(schema(), typed);
+        } catch (Failure failure) {
+            if (!dropsColumns()) {
+                throw failure;
+            }
+            // Fails in its own words unless the choice of columns is the only fault.
+            T unused = lookup.apply(whole.table.schema(), typed);
+            throw Failure.usage("--columns leaves out the column that " + typed + " names; add it");
+        }
     }
 
     /** Whether {@code --columns} leaves any out. */

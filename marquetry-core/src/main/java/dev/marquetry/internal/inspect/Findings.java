@@ -85,7 +85,7 @@ public record Findings(
     private static Set<Integer> choose(Dataset dataset, List<String> named) {
         Set<Integer> columns = new LinkedHashSet<>();
         for (String name : named) {
-            int column = ColumnLookup.column(dataset.schema(), name).index();
+            int column = dataset.find(name, ColumnLookup::column).index();
             if (isOnlyInFolders(dataset, column)) {
                 throw Failure.usage(name + " is a key of the folders and is not stored in the files, so it has no"
                         + " ranges; use --where to see what a filter on it reads");

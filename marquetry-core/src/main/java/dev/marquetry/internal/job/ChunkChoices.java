@@ -36,7 +36,7 @@ final class ChunkChoices {
         }
         this.commonCompression = writable(common == null ? Codec.ZSTD : common);
         for (String name : settings.bloomFilters() == null ? List.<String>of() : settings.bloomFilters()) {
-            Column column = ColumnLookup.column(dataset.schema(), name);
+            Column column = dataset.find(name, ColumnLookup::column);
             if (column.type() == PhysicalType.BOOLEAN) {
                 throw Failure.usage("column " + column.name()
                         + " is boolean, and the format has no Bloom filter for that. Leave it out of --bloom-filter");

@@ -108,7 +108,7 @@ final class Layout {
     private void findOrder(Dataset dataset, Resources resources) {
         for (KeySetting key : settings.sortKeys()) {
             List<Column> columns = new ArrayList<>();
-            key.columns().forEach(name -> columns.add(ColumnLookup.sortKey(dataset.schema(), name)));
+            key.columns().forEach(name -> columns.add(dataset.find(name, ColumnLookup::sortKey)));
             orderings.add(new Ordering(columns, key.hilbert(), key.descending(), key.nullsFirst()));
         }
         if (orderings.isEmpty() && settings.folder().partitionKeys() == null) {

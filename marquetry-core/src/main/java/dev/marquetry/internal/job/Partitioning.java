@@ -51,7 +51,7 @@ final class Partitioning {
         Map<String, PartitionKey> given = new LinkedHashMap<>();
         List<PartitionKey> typed = new ArrayList<>();
         for (String text : wanted.partitionKeys() == null ? List.<String>of() : wanted.partitionKeys()) {
-            PartitionKey key = PartitionKey.parse(text, schema);
+            PartitionKey key = dataset.find(text, (columns, name) -> PartitionKey.parse(name, columns));
             given.put(key.folderName(), key);
             typed.add(key);
         }
