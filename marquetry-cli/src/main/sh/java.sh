@@ -52,8 +52,12 @@ find_java() {
   class_archive=classes-$java_vendor-$java_version.jsa
 }
 
-# Succeeds if the command's arguments name a few files, of under 48 MiB together, and no other input.
+# Succeeds if the command's arguments name a few files, of under 48 MiB together, and no other input. A compaction
+# gathers no rows, so it leaves the optimising compiler less to gain: there folders count too, and up to 384 MiB.
 input_is_small() (
+  command=${1:-}
+  most=48
+  [ "$command" != compact ] || most=384
   [ $# -le 100 ] || return 1
   previous=
   for argument; do
@@ -62,19 +66,19 @@ input_is_small() (
       -o | --output | --temp-dir | --columns | --where) ;;
       *)
         case $argument in @* | *://* | *[*?[]*) return 1 ;; esac
-        [ ! -d "$argument" ] || return 1
-        [ ! -f "$argument" ] || set -- "$@" "$argument"
+        [ ! -d "$argument" ] || [ "$command" = compact ] || return 1
+        [ ! -e "$argument" ] || set -- "$@" "$argument"
         ;;
     esac
     previous=$argument
   done
   [ $# -gt 0 ] || return 1
-  sizes=$(exec wc -c -- "$@" 2>/dev/null) || return 1
+  sizes=$(exec du -cskL -- "$@" 2>/dev/null) || return 1
   # The last line is the total.
   read -r total _ <<END
 ${sizes##*"$NEWLINE"}
 END
-  [ "$total" -lt $((48 * MiB)) ]
+  [ "$total" -lt $((most * 1024)) ]
 )
 
 # Replaces this process with the program in $build, under the sizes that size_heap chose. The first argument is an
