@@ -29,10 +29,13 @@ public final class Engine {
     /** The objects of this many columns fit in the heap that every job has beside its budget. */
     private static final int UNCHARGED_COLUMNS = 2048;
 
-    /** A wave that leaves less than this in memory is followed by a longer one, up to a multiple of the planned. */
+    /** A wave that leaves less than this in memory is light, as rows in long runs are. */
     private static final int LIGHT_WAVE_BYTES = 1 << 20;
 
-    private static final int LONGEST_WAVE = 4;
+    /** How many times its planned length a wave may grow to; less for light ones, whose many cuts each visit every run. */
+    private static final int LONGEST_WAVE = 8;
+
+    private static final int LONGEST_LIGHT_WAVE = 4;
 
     private final Context context;
     private final Source source;
@@ -89,21 +92,21 @@ public final class Engine {
                 sizes.readThreads(),
                 copier.leastRows(),
                 context.plan().copies() ? context.plan().rowGroupRows() : 0);
-        long waveRows = context.plan().sortKeys().isEmpty() ? sizes.waveRows() : Long.MAX_VALUE;
+        boolean streams = context.plan().sortKeys().isEmpty();
+        int waves = 1;
         meter.begin(Meter.Phase.READ, source.rows());
         for (int first = 0, end = 0; first < stripes.size(); first = end) {
-            for (long rows = 0; end < stripes.size() && rows < waveRows; end++) {
+            for (long rows = 0; end < stripes.size() && (!streams || rows < waves * sizes.waveRows()); end++) {
                 rows += stripes.get(end).rows();
             }
             read(stripes.subList(first, end));
-            // Rows in long runs weigh next to nothing, and threads would spend their time waiting for the wave to end.
-            if (waveRows / sizes.waveRows() < LONGEST_WAVE
-                    && context.tapes().heldBytes() + context.tapes().spilledBytes() < LIGHT_WAVE_BYTES) {
-                waveRows *= 2;
-            }
-            if (end < stripes.size() && write(false)) {
+            boolean light = context.tapes().heldBytes() + context.tapes().spilledBytes() < LIGHT_WAVE_BYTES;
+            boolean wrote = end < stripes.size() && write(false);
+            if (wrote) {
                 dropWritten();
             }
+            // Threads idle at the end of each wave, which is worth it only where a wave frees memory.
+            waves = wrote && !light ? 1 : Math.min(2 * waves, light ? LONGEST_LIGHT_WAVE : LONGEST_WAVE);
         }
         long bytesBefore = writer.bytes();
         write(true);

@@ -15,6 +15,7 @@ import dev.marquetry.internal.source.StripeReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Steps 1 and 2: reads a stripe as ordered blocks. The keys come first and give each block its order. Then every other
@@ -73,8 +74,9 @@ final class StripeSorter {
                 }
                 if (count > 0) {
                     orderBlocks(reader, orders, arena);
+                    Selection only = count == 1 ? orders.get(0, arena) : null;
                     context.workers()
-                            .forEach(groups.count() - 1, task -> gatherGroup(reader, groups, task + 1, orders));
+                            .forEach(groups.count() - 1, task -> gatherGroup(reader, groups, task + 1, orders, only));
                 }
             }
             report(stripe.rows() - reported.get());
@@ -125,11 +127,16 @@ final class StripeSorter {
             return order;
         }
 
-        private void gatherGroup(StripeReader stripeReader, ColumnGroups groups, int group, BlockOrders orders) {
+        /** The {@code order} of a lone block is loaded once for all groups. */
+        private void gatherGroup(
+                StripeReader stripeReader,
+                ColumnGroups groups,
+                int group,
+                BlockOrders orders,
+                @Nullable Selection order) {
             try (Arena arena = context.arena()) {
-                if (blocks.size() == 1) {
+                if (order != null) {
                     Block block = blocks.get(0);
-                    Selection order = orders.get(0, arena);
                     block.store(
                             group,
                             (column, target) -> {

@@ -74,7 +74,7 @@ public final class RowSorter {
     }
 
     private static Selection asRangesIfLong(int[] rows, int size, Arena arena) {
-        int limit = size / (4 * Selection.LONG_RANGE) + 1;
+        int limit = size / (2 * Selection.LONG_RANGE) + 1;
         int count = 1;
         for (int i = 1; i < size && count <= limit; i++) {
             count += rows[i] == rows[i - 1] + 1 ? 0 : 1;
