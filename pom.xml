@@ -19,7 +19,11 @@
 
   <modules>
     <module>marquetry-core</module>
+    <module>marquetry-arrow</module>
+    <module>marquetry-s3</module>
+    <module>marquetry-hadoop</module>
     <module>marquetry-cli</module>
+    <module>marquetry-spark</module>
     <module>bench</module>
   </modules>
 

@@ -8,8 +8,8 @@ import dev.marquetry.internal.job.RewriteReport;
 import dev.marquetry.internal.job.VerifyJob;
 import dev.marquetry.internal.output.FileNaming;
 import dev.marquetry.internal.schema.ColumnNames;
-import dev.marquetry.internal.storage.LocalStorage;
 import dev.marquetry.internal.storage.Storage;
+import dev.marquetry.internal.storage.Storages;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -285,7 +285,7 @@ public final class Job {
     }
 
     private static Storage storage() {
-        return new LocalStorage();
+        return new Storages();
     }
 
     private Job with(Consumer<Options> change) {

@@ -14,13 +14,15 @@ import java.util.function.Function;
 final class Jobs {
     private Jobs() {}
 
-    /** Runs a job with a budget, threads and codecs of its own, none of which outlives the call. */
+    /** Runs a job with a budget, threads, codecs and storage of its own, none of which outlives the call. */
     static <T> T run(InputSettings settings, Storage storage, Meter meter, Function<Resources, T> job) {
         try (Codecs codecs = new Codecs()) {
             return Workers.run(
                     settings.threads(),
                     workers ->
                             job.apply(new Resources(storage, new Budget(settings.memory()), workers, codecs, meter)));
+        } finally {
+            storage.close();
         }
     }
 

@@ -1,10 +1,19 @@
 package dev.marquetry.internal.storage;
 
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on resolved locations, which are names joined by {@code /} on every storage. */
 public final class Locations {
     private Locations() {}
+
+    /** The scheme of {@code scheme://authority/path} in lower case, or null for a local path. */
+    public static @Nullable String scheme(String location) {
+        int end = location.indexOf("://");
+        // One letter is a Windows drive.
+        boolean scheme = end > 1 && location.indexOf('/') == end + 1;
+        return scheme ? location.substring(0, end).toLowerCase(Locale.ROOT) : null;
+    }
 
     public static String name(String location) {
         return location.substring(location.lastIndexOf('/') + 1);
@@ -16,7 +25,7 @@ public final class Locations {
         if (slash < 0 || slash == location.length() - 1) {
             return null;
         }
-        boolean top = slash == location.indexOf('/');
+        boolean top = slash == location.indexOf('/', scheme(location) == null ? 0 : location.indexOf('/') + 2);
         return location.substring(0, top ? slash + 1 : slash);
     }
 

@@ -81,4 +81,7 @@ public interface Storage {
     default ScratchFile createScratch(Path folder) {
         return ScratchFile.create(folder);
     }
+
+    /** Frees connections and threads, once the job has ended. Never fails. */
+    default void close() {}
 }

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.marquetry</groupId>
+    <artifactId>marquetry</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>marquetry-s3</artifactId>
+  <name>Marquetry for S3</name>
+  <description>Reads and writes s3:// locations.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.marquetry</groupId>
+      <artifactId>marquetry-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
