@@ -141,7 +141,15 @@ public final class Job {
         return with(next -> next.naming = () -> naming);
     }
 
-    /** The output's codec. By default it is the input's, where that is one we write, and else Zstandard. */
+    /** The format of the output's files. By default it is Arrow for an output that ends in {@code .arrow}, else Parquet. */
+    public Job format(Format format) {
+        return with(next -> next.format = Objects.requireNonNull(format));
+    }
+
+    /**
+     * The output's codec. By default it is the input's, where that is one we write, and else Zstandard. Arrow files are
+     * by default not compressed.
+     */
     public Job compression(Compression compression) {
         return with(next -> next.compression = Objects.requireNonNull(compression));
     }
@@ -151,7 +159,7 @@ public final class Job {
         return with(next -> next.encodings = Objects.requireNonNull(encodings));
     }
 
-    /** The most rows in a row group; 1,048,576 by default. */
+    /** The most rows in a row group; 1,048,576 by default, and 131,072 in a record batch of an Arrow file. */
     public Job rowGroupRows(long rows) {
         return with(next -> next.rowGroupRows = positive(rows, "the number of rows in a row group"));
     }
@@ -200,8 +208,8 @@ public final class Job {
     }
 
     /**
-     * Runs the job. An output whose name ends in {@code .parquet} is one file. Any other is a folder of files whose
-     * name order is row order. Nothing appears there until all of it is written.
+     * Runs the job. An output whose name ends in {@code .parquet} or {@code .arrow} is one file. Any other is a folder
+     * of files whose name order is row order. Nothing appears there until all of it is written.
      *
      * @throws MarquetryException if the job is refused, fails or is cancelled
      */

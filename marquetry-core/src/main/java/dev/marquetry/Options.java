@@ -1,11 +1,13 @@
 package dev.marquetry;
 
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.job.FolderSettings;
 import dev.marquetry.internal.job.InputSettings;
 import dev.marquetry.internal.job.RewriteSettings;
 import dev.marquetry.internal.output.FileNaming;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +42,13 @@ final class Options implements Cloneable {
     Compression compression;
 
     Encodings encodings = Encodings.PORTABLE;
-    long rowGroupRows = 1 << 20;
+
+    @Nullable
+    Format format;
+
+    @Nullable
+    Long rowGroupRows;
+
     long rowGroupBytes = 128 << 20;
     long maxFileRows = Long.MAX_VALUE;
 
@@ -75,9 +83,13 @@ final class Options implements Cloneable {
     }
 
     RewriteSettings rewriteSettings(String output) {
+        FileKind kind = format != null
+                ? format.setting()
+                : Objects.requireNonNullElse(FileKind.ofName(output), FileKind.PARQUET);
         return new RewriteSettings(
                 inputSettings(),
                 output,
+                kind,
                 SortKey.settings(sortKeys),
                 new FolderSettings(
                         partitionKeys,
@@ -90,7 +102,7 @@ final class Options implements Cloneable {
                         naming == null ? null : naming.get()),
                 compression == null ? null : compression.setting(),
                 encodings == Encodings.COMPACT,
-                rowGroupRows,
+                rowGroupRows != null ? rowGroupRows : kind == FileKind.ARROW ? 1 << 17 : 1 << 20,
                 rowGroupBytes,
                 bloomFilters,
                 ifExists.setting(),

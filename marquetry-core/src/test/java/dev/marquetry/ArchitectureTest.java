@@ -24,7 +24,7 @@ class ArchitectureTest {
             Set.of(API),
             Set.of("job"),
             Set.of("engine"),
-            Set.of("parquet"),
+            Set.of("parquet", "format"),
             Set.of("column", "schema", "storage", "order", "tape"),
             Set.of("memory"),
             Set.of("failure"));

@@ -2,6 +2,7 @@ package dev.marquetry.cli;
 
 import dev.marquetry.Compression;
 import dev.marquetry.Encodings;
+import dev.marquetry.Format;
 import dev.marquetry.IfExists;
 import dev.marquetry.Job;
 import dev.marquetry.Size;
@@ -9,6 +10,7 @@ import dev.marquetry.Size;
 /** The options that say where and how a job writes. */
 final class OutputOptions {
     private final Option output;
+    private final Option format;
     private final Option ifExists;
     private final Option allowLoss;
     private final Option verify;
@@ -26,7 +28,8 @@ final class OutputOptions {
 
     OutputOptions(Syntax syntax) {
         output = syntax.required(
-                "OUTPUT", "A name that ends in .parquet is one file; any other is a folder.", "-o", "--output");
+                "OUTPUT", "A name that ends in .parquet or .arrow is one file; any other is a folder.", "-o", "--output");
+        format = syntax.option("FORMAT", "parquet (the default), or arrow for Arrow IPC files.", "--format");
         ifExists = syntax.option(
                 "MODE",
                 "fail (the default), append, replace-partitions or replace. Replacing the input rewrites it in place.",
@@ -68,6 +71,7 @@ final class OutputOptions {
     }
 
     Job apply(Job job) {
+        job = format.apply(job, (next, text) -> next.format(Format.parse(text)));
         job = ifExists.apply(job, (next, text) -> next.ifExists(IfExists.parse(text)));
         job = compression.apply(job, (next, text) -> next.compression(Compression.parse(text)));
         job = encodings.apply(job, (next, text) -> next.encodings(Encodings.parse(text)));

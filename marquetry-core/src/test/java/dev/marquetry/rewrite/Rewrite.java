@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.job.FolderSettings;
 import dev.marquetry.internal.job.InputSettings;
 import dev.marquetry.internal.job.KeySetting;
@@ -136,6 +137,7 @@ final class Rewrite {
         RewriteSettings settings = new RewriteSettings(
                 new InputSettings(locations, columns, null, null, memory, threads, null),
                 output.toString(),
+                FileKind.PARQUET,
                 keySettings,
                 folder,
                 compression,

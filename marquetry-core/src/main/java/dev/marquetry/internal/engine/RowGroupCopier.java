@@ -3,10 +3,11 @@ package dev.marquetry.internal.engine;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Runs;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.EncodedChunk;
+import dev.marquetry.internal.format.EncodedRowGroup;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.copy.ChunkCopier;
-import dev.marquetry.internal.parquet.file.EncodedChunk;
-import dev.marquetry.internal.parquet.file.EncodedRowGroup;
+import dev.marquetry.internal.parquet.file.ParquetChunk;
 import dev.marquetry.internal.parquet.footer.WrittenChunk;
 import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.schema.Schema;
@@ -105,7 +106,7 @@ final class RowGroupCopier {
                     return null;
                 }
                 tape.seal(false);
-                copies.add(new EncodedChunk(copy, tape, 0, (int) (tape.length() - copy.compressedSize())));
+                copies.add(new ParquetChunk(copy, tape, 0, (int) (tape.length() - copy.compressedSize())));
             }
             return rowGroup;
         } finally {

@@ -4,12 +4,11 @@ import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.engine.run.ColumnGroups;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.EncodedChunk;
+import dev.marquetry.internal.format.EncodedRowGroup;
+import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.memory.Arena;
-import dev.marquetry.internal.parquet.file.EncodedChunk;
-import dev.marquetry.internal.parquet.file.EncodedRowGroup;
-import dev.marquetry.internal.parquet.footer.WrittenChunk;
 import dev.marquetry.internal.parquet.write.ChunkOptions;
-import dev.marquetry.internal.parquet.write.ChunkWriter;
 import dev.marquetry.internal.tape.Tape;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,11 +19,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Step 5: encodes a batch as row groups. Each column is joined once, then gathered and written for each of them. */
 final class RowGroupEncoder {
     private final Context context;
+    private final FileFormat format;
     private final ColumnGroups groups;
     private final int[] outputOf;
 
-    RowGroupEncoder(Context context) {
+    RowGroupEncoder(Context context, FileFormat format) {
         this.context = context;
+        this.format = format;
         this.groups = context.columns()
                 .outputGroups(context.sizes().batchRows(), context.sizes().writeThreads());
         this.outputOf = new int[context.columns().count()];
@@ -73,12 +74,9 @@ final class RowGroupEncoder {
             Vector joined = batch.join(column, columnArena);
             for (int i = 0; i < orders.size(); i++) {
                 try (Arena arena = columnArena.open()) {
-                    long position = tape.length();
                     Vector rows = joined.select(orders.get(i), arena);
-                    WrittenChunk chunk =
-                            ChunkWriter.write(rows, options, context.resources().codecs(), tape, arena);
-                    int filterBytes = (int) (tape.length() - position - chunk.compressedSize());
-                    chunks[i][output] = new EncodedChunk(chunk, tape, position, filterBytes);
+                    chunks[i][output] =
+                            format.encode(rows, options, context.resources().codecs(), tape, arena);
                 }
             }
         } catch (Failure failure) {

@@ -1,9 +1,13 @@
 package dev.marquetry.internal.engine;
 
-import dev.marquetry.internal.parquet.file.EncodedRowGroup;
+import dev.marquetry.internal.format.EncodedRowGroup;
+import dev.marquetry.internal.format.FileFormat;
 
 /** Where finished row groups go. Thread-safe. */
 public interface RowGroupSink {
+    /** What encodes the chunks of its row groups. */
+    FileFormat format();
+
     /** No file that holds only this row group would be larger. */
     long fileBytes(EncodedRowGroup rowGroup);
 

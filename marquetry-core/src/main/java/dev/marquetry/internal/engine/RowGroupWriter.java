@@ -1,7 +1,7 @@
 package dev.marquetry.internal.engine;
 
 import dev.marquetry.internal.engine.run.Run;
-import dev.marquetry.internal.parquet.file.EncodedRowGroup;
+import dev.marquetry.internal.format.EncodedRowGroup;
 import dev.marquetry.internal.work.Meter;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +34,7 @@ final class RowGroupWriter {
         this.context = context;
         this.plan = context.plan();
         this.sink = sink;
-        this.encoder = new RowGroupEncoder(context);
+        this.encoder = new RowGroupEncoder(context, sink.format());
         this.grid = new Grid(context.sizes().rowGroupRows(), plan.maxFileRows());
     }
 

@@ -4,6 +4,7 @@ import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.ColumnHistory;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.parquet.codec.CompressionSetting;
 import dev.marquetry.internal.parquet.footer.Codec;
 import dev.marquetry.internal.parquet.footer.Encoding;
@@ -53,7 +54,10 @@ final class ChunkChoices {
             deltas.retainAll(history.encodings());
         }
         CompressionSetting compression = settings.compression();
-        if (compression == null) {
+        if (compression == null && settings.kind() == FileKind.ARROW) {
+            // Only so can readers map the files.
+            compression = CompressionSetting.of(Codec.UNCOMPRESSED);
+        } else if (compression == null) {
             compression = history.codec() == null ? commonCompression : writable(history.codec());
         }
         boolean bloomFilter = filtered.get(source) && output.type() != PhysicalType.BOOLEAN;

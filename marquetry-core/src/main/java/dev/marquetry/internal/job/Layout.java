@@ -6,12 +6,16 @@ import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.engine.DerivedColumn;
 import dev.marquetry.internal.engine.Plan;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.FileFormat;
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.metadata.CarriedKeys;
 import dev.marquetry.internal.metadata.Rewrite;
 import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.output.FileLimits;
+import dev.marquetry.internal.parquet.file.FileTemplate;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
+import dev.marquetry.internal.parquet.write.ChunkOptions;
 import dev.marquetry.internal.partition.Partitioner;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.ColumnLookup;
@@ -19,6 +23,7 @@ import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.schema.SortOrder;
+import dev.marquetry.internal.storage.ScratchFile;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +31,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** What a rewrite's files will be like: their columns, order and footer keys. Making it checks every name. */
 final class Layout {
@@ -122,6 +128,19 @@ final class Layout {
 
     Schema schema() {
         return schema;
+    }
+
+    /** How the files are written. {@code allowance} bounds the metadata of unfinished ones, which then spills. */
+    FileFormat format(long allowance, Supplier<ScratchFile> scratch) {
+        return settings.kind() == FileKind.ARROW
+                ? ArrowOutput.format(this)
+                : new FileTemplate(schema, footerKeys(), declaredOrder(), allowance, scratch);
+    }
+
+    List<ChunkOptions> chunkOptions() {
+        List<ChunkOptions> options = new ArrayList<>();
+        outputs.forEach(output -> options.add(output.options()));
+        return options;
     }
 
     boolean isOrdered() {

@@ -3,6 +3,8 @@ package dev.marquetry.internal.job;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.FileKind;
+import dev.marquetry.internal.output.FileNaming;
 import dev.marquetry.internal.output.commit.FolderPlan;
 import dev.marquetry.internal.output.commit.FolderRequest;
 import dev.marquetry.internal.output.commit.LossPolicy;
@@ -49,9 +51,21 @@ record Preparation(
 
     private static void check(RewriteSettings settings) {
         String folderOption = settings.folder().folderOption();
-        if (settings.isFile() && folderOption != null) {
+        FileKind named = FileKind.ofName(settings.output());
+        if (named != null && folderOption != null) {
             throw Failure.usage(folderOption + " needs a folder as its output, but " + settings.output()
-                    + " ends in .parquet, which means one file. Leave that ending out, or add a slash");
+                    + " ends in " + named.ending() + ", which means one file. Leave that ending out, or add a slash");
+        }
+        if (named != null && named != settings.kind()) {
+            throw Failure.usage(settings.output() + " ends in " + named.ending() + ", but the format is "
+                    + settings.kind().title() + ". Change its ending, or leave out --format");
+        }
+        FileNaming naming = settings.folder().naming();
+        if (naming != null) {
+            naming.requireKind(settings.kind());
+        }
+        if (settings.kind() == FileKind.ARROW) {
+            ArrowOutput.check(settings);
         }
         Path temp = settings.input().tempDirectory();
         if (temp != null && !(Files.isDirectory(temp) && Files.isWritable(temp))) {
@@ -76,6 +90,7 @@ record Preparation(
     FolderRequest folderRequest() {
         return new FolderRequest(
                 settings.output(),
+                settings.kind(),
                 settings.existing(),
                 partitioning.folderNames(),
                 dataset.inputs(),
@@ -87,6 +102,10 @@ record Preparation(
     /** Refuses to add files to a folder whose own files could not be read together with them. */
     void checkNeighbours(FolderPlan plan, Resources resources) {
         if (plan.neighbours().isEmpty() || (plan.inPlace() && settings.folder().partitionKeys() == null)) {
+            return;
+        }
+        if (settings.kind() == FileKind.ARROW) {
+            ArrowOutput.checkNeighbours(plan.neighbours(), layout, partitioning, resources);
             return;
         }
         Dataset neighbours = Dataset.of(plan.neighbours(), resources);

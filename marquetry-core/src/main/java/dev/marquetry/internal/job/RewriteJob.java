@@ -2,6 +2,7 @@ package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.engine.Engine;
+import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.output.Destination;
 import dev.marquetry.internal.output.FileDestination;
 import dev.marquetry.internal.output.FileNaming;
@@ -12,7 +13,6 @@ import dev.marquetry.internal.output.commit.Committed;
 import dev.marquetry.internal.output.commit.Recovery;
 import dev.marquetry.internal.output.commit.StagedFile;
 import dev.marquetry.internal.output.commit.StagedFolder;
-import dev.marquetry.internal.parquet.file.FileTemplate;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.ColumnLookup;
 import dev.marquetry.internal.schema.ColumnNames;
@@ -90,7 +90,7 @@ public final class RewriteJob {
         return new FolderDestination(
                 staged,
                 preparation.partitioning()::path,
-                folder.naming() == null ? FileNaming.of(FileNaming.DEFAULT_PATTERN) : folder.naming(),
+                folder.naming() == null ? FileNaming.standard(settings.kind()) : folder.naming(),
                 folder.maxOpenFiles());
     }
 
@@ -103,13 +103,8 @@ public final class RewriteJob {
         Engine.Outcome outcome;
         long spilled;
         try (Tapes tapes = new Tapes(resources.budget(), scratch);
-                FileTemplate template = new FileTemplate(
-                        layout.schema(),
-                        layout.footerKeys(),
-                        layout.declaredOrder(),
-                        resources.budget().limit() / METADATA_PART,
-                        scratch)) {
-            OutputFiles files = new OutputFiles(template, layout.fileLimits(), destination, resources.workers());
+                FileFormat format = layout.format(resources.budget().limit() / METADATA_PART, scratch)) {
+            OutputFiles files = new OutputFiles(format, layout.fileLimits(), destination, resources.workers());
             outcome = Engine.run(dataset, layout.plan(dataset, resources), files, tapes, resources);
             files.finish(settings.isFile());
             spilled = tapes.spilledBytes();

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.job;
 
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.output.commit.ExistingOutput;
 import dev.marquetry.internal.parquet.codec.CompressionSetting;
 import java.util.Arrays;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record RewriteSettings(
         InputSettings input,
         String output,
+        FileKind kind,
         List<KeySetting> sortKeys,
         FolderSettings folder,
         @Nullable CompressionSetting compression,
@@ -25,12 +27,13 @@ public record RewriteSettings(
         boolean verify) {
     /** Whether the output is one file, and not a folder. */
     boolean isFile() {
-        return output.endsWith(".parquet");
+        return FileKind.ofName(output) != null;
     }
 
     /** Whether chunks that have the chosen codec are as the user wants them. A file does not record its level. */
     boolean acceptsInputEncoding() {
-        return !compactEncodings
+        return kind == FileKind.PARQUET
+                && !compactEncodings
                 && (compression == null
                         || compression.level()
                                 == CompressionSetting.of(compression.codec()).level());
@@ -42,6 +45,9 @@ public record RewriteSettings(
      */
     String fingerprint() {
         StringBuilder text = new StringBuilder();
+        if (kind != FileKind.PARQUET) {
+            text.append(kind);
+        }
         for (KeySetting key : sortKeys) {
             text.append(key.columns())
                     .append(key.hilbert())

@@ -1,6 +1,7 @@
 package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.output.FinishedFile;
 import dev.marquetry.internal.parquet.footer.Footer;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the rows of files that lie at an output, for a job's report. */
 final class RowCounts {
@@ -50,25 +52,27 @@ final class RowCounts {
     private static List<FinishedFile> count(List<FileEntry> files, RewriteSettings settings, Resources resources) {
         String target = resources.storage().resolve(settings.output());
         SchemaCache schemas = new SchemaCache();
+        ArrowProvider arrow = settings.kind() == FileKind.ARROW ? ArrowProvider.load() : null;
         FinishedFile[] counted = new FinishedFile[files.size()];
         resources.workers().forEach(counted.length, i -> {
             FileEntry file = files.get(i);
             String path = settings.isFile() ? "" : Locations.relative(target, Locations.folderOf(file.location()));
-            counted[i] = new FinishedFile(file.location(), path, rows(file, schemas, resources), file.length());
+            long rows = rows(file, schemas, arrow, resources);
+            counted[i] = new FinishedFile(file.location(), path, rows, file.length());
         });
         return List.of(counted);
     }
 
-    private static long rows(FileEntry file, SchemaCache schemas, Resources resources) {
+    private static long rows(FileEntry file, SchemaCache schemas, @Nullable ArrowProvider arrow, Resources resources) {
         try (Arena arena = resources.budget().open();
                 InputFile input = resources.storage().open(file)) {
-            return rows(input, arena, schemas);
+            return rows(input, arena, schemas, arrow);
         }
     }
 
-    private static long rows(InputFile input, Arena arena, SchemaCache schemas) {
+    private static long rows(InputFile input, Arena arena, SchemaCache schemas, @Nullable ArrowProvider arrow) {
         try {
-            return Footer.read(input, arena, schemas).rowCount();
+            return arrow == null ? Footer.read(input, arena, schemas).rowCount() : arrow.rows(input, arena);
         } catch (Failure failure) {
             if (failure.kind() == Failure.Kind.STORAGE || failure.kind() == Failure.Kind.CANCELLED) {
                 throw failure;

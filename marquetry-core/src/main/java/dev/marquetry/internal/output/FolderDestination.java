@@ -34,7 +34,7 @@ public final class FolderDestination implements Destination {
     public File create(int partition, int number) {
         String path = partitionPaths.apply(partition);
         String name = naming.name(HiveNames.values(path), number);
-        FileNaming.checkEnding(name);
+        FileNaming.checkEnding(name, folder.plan().kind());
         return new Part(openFiles.create(() -> folder.create(path, name)), number);
     }
 

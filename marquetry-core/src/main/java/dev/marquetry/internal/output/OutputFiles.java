@@ -2,8 +2,8 @@ package dev.marquetry.internal.output;
 
 import dev.marquetry.internal.engine.RowGroupSink;
 import dev.marquetry.internal.failure.Failure;
-import dev.marquetry.internal.parquet.file.EncodedRowGroup;
-import dev.marquetry.internal.parquet.file.FileTemplate;
+import dev.marquetry.internal.format.EncodedRowGroup;
+import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.work.Workers;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,23 +12,28 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Takes the engine's row groups to their partitions' files. Only unfinished partitions take memory. */
 public final class OutputFiles implements RowGroupSink {
-    private final FileTemplate template;
+    private final FileFormat format;
     private final FileLimits limits;
     private final Destination destination;
     private final Workers workers;
     private final Map<Integer, Sequencer> unfinished = new ConcurrentHashMap<>();
     private volatile boolean empty = true;
 
-    public OutputFiles(FileTemplate template, FileLimits limits, Destination destination, Workers workers) {
-        this.template = template;
+    public OutputFiles(FileFormat format, FileLimits limits, Destination destination, Workers workers) {
+        this.format = format;
         this.limits = limits;
         this.destination = destination;
         this.workers = workers;
     }
 
     @Override
+    public FileFormat format() {
+        return format;
+    }
+
+    @Override
     public long fileBytes(EncodedRowGroup rowGroup) {
-        long bytes = template.emptyFileBytes() + template.growthBy(rowGroup);
+        long bytes = format.emptyFileBytes() + format.growthBy(rowGroup);
         if (bytes > limits.bytes() && rowGroup.rows() == 1) {
             throw Failure.usage("a file with a single row takes about " + bytes + " bytes, but --max-file-size is "
                     + limits.bytes() + ". Raise it");
@@ -56,6 +61,6 @@ public final class OutputFiles implements RowGroupSink {
 
     private Sequencer sequencer(int partition) {
         return unfinished.computeIfAbsent(
-                partition, key -> new Sequencer(key, template, limits, destination, 2 * workers.threads()));
+                partition, key -> new Sequencer(key, format, limits, destination, 2 * workers.threads()));
     }
 }

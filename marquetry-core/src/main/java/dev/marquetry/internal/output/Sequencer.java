@@ -1,8 +1,7 @@
 package dev.marquetry.internal.output;
 
-import dev.marquetry.internal.parquet.file.EncodedRowGroup;
-import dev.marquetry.internal.parquet.file.FileTemplate;
-import dev.marquetry.internal.parquet.file.FileWriter;
+import dev.marquetry.internal.format.EncodedRowGroup;
+import dev.marquetry.internal.format.FileFormat;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Sequencer {
     private final int partition;
-    private final FileTemplate template;
+    private final FileFormat format;
     private final FileLimits limits;
     private final Destination destination;
     private final int mostWaiting;
@@ -26,9 +25,9 @@ final class Sequencer {
     private @Nullable OpenFile open;
     private long fileBytes;
 
-    Sequencer(int partition, FileTemplate template, FileLimits limits, Destination destination, int mostWaiting) {
+    Sequencer(int partition, FileFormat format, FileLimits limits, Destination destination, int mostWaiting) {
         this.partition = partition;
-        this.template = template;
+        this.format = format;
         this.limits = limits;
         this.destination = destination;
         this.mostWaiting = mostWaiting;
@@ -77,12 +76,12 @@ final class Sequencer {
 
     @SuppressWarnings("NonAtomicVolatileUpdate") // Only the lock's holder writes.
     private void write(EncodedRowGroup rowGroup) {
-        long growth = limits.bytes() == Long.MAX_VALUE ? 0 : template.growthBy(rowGroup);
+        long growth = limits.bytes() == Long.MAX_VALUE ? 0 : format.growthBy(rowGroup);
         if (open != null
                 && (rowGroup.rows() > limits.rows() - open.writer.rows() || growth > limits.bytes() - fileBytes)) {
             closeFile();
         }
-        FileWriter writer = (open == null ? openFile() : open).writer;
+        FileFormat.Writer writer = (open == null ? openFile() : open).writer;
         writer.append(rowGroup);
         fileBytes += growth;
         nextRow += rowGroup.rows();
@@ -93,8 +92,8 @@ final class Sequencer {
 
     private OpenFile openFile() {
         Destination.File file = destination.create(partition, files++);
-        open = new OpenFile(file, new FileWriter(template, file));
-        fileBytes = template.emptyFileBytes();
+        open = new OpenFile(file, format.open(file));
+        fileBytes = format.emptyFileBytes();
         return open;
     }
 
@@ -108,5 +107,5 @@ final class Sequencer {
 
     private record Waiting(EncodedRowGroup rowGroup, boolean last) {}
 
-    private record OpenFile(Destination.File file, FileWriter writer) {}
+    private record OpenFile(Destination.File file, FileFormat.Writer writer) {}
 }

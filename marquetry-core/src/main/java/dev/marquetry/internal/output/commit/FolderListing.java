@@ -1,6 +1,7 @@
 package dev.marquetry.internal.output.commit;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.layout.StagingFolders;
 import dev.marquetry.internal.layout.TableFormats;
@@ -23,6 +24,7 @@ final class FolderListing {
 
     private final Storage storage;
     private final String target;
+    private final FileKind kind;
     private final ExistingOutput existing;
     private final @Nullable Set<String> rewritten;
     private final List<FileEntry> files = new ArrayList<>();
@@ -32,24 +34,33 @@ final class FolderListing {
     private final Map<String, String> strangers = new HashMap<>();
     private final Map<String, String> links = new HashMap<>();
 
+    /** A data file in another format than the job writes. */
+    private @Nullable String otherKind;
+
     /**
      * Lists a resolved target, and stops at the first entry that rules the job out.
      *
      * @param rewritten the files that an in-place job reads, or null for any other job
      */
-    FolderListing(Storage storage, String target, ExistingOutput existing, @Nullable Set<String> rewritten) {
+    FolderListing(
+            Storage storage, String target, FileKind kind, ExistingOutput existing, @Nullable Set<String> rewritten) {
         this.storage = storage;
         this.target = target;
+        this.kind = kind;
         this.existing = existing;
         this.rewritten = rewritten;
         if (storage.stat(target) != null) {
             walk("", true);
         }
+        if (files.isEmpty() && otherKind != null) {
+            throw Failure.usage(target + " holds " + otherKind + ", and " + kind.title()
+                    + " files cannot be part of the same dataset. Choose another output or --format");
+        }
     }
 
     /** Refuses a folder that holds anything a reader would see. */
     static void refuseOccupied(Storage storage, String target) {
-        var unused = new FolderListing(storage, target, ExistingOutput.FAIL, null);
+        var unused = new FolderListing(storage, target, FileKind.PARQUET, ExistingOutput.FAIL, null);
     }
 
     private void walk(String path, boolean onlyPartitions) {
@@ -79,6 +90,9 @@ final class FolderListing {
                 links.put(HiveNames.identity(below), entry.location());
             } else {
                 strangers.putIfAbsent(identity, entry.location());
+                if (onlyPartitions && otherKind == null && FileKind.ofName(entry.name()) != null) {
+                    otherKind = entry.location();
+                }
             }
         }
     }
@@ -88,13 +102,16 @@ final class FolderListing {
         if (rewritten != null && rewritten.contains(entry.location())) {
             return true;
         }
-        return (onlyPartitions || rewritten != null) && isParquet(storage, entry);
+        return (onlyPartitions || rewritten != null) && isData(storage, entry, kind);
     }
 
-    private static boolean isParquet(Storage storage, FileEntry entry) {
+    private static boolean isData(Storage storage, FileEntry entry, FileKind kind) {
         String name = entry.name().toLowerCase(Locale.ROOT);
         if (entry.kind() != FileEntry.Kind.FILE) {
             return false;
+        }
+        if (kind != FileKind.PARQUET) {
+            return name.endsWith(kind.ending());
         }
         if (name.indexOf('.') >= 0 || entry.length() < MAGIC.length) {
             return name.endsWith(".parquet") || name.endsWith(".parq");
@@ -108,16 +125,16 @@ final class FolderListing {
     }
 
     /** The first data file in a folder or its partitions, found without listing the rest. */
-    static @Nullable FileEntry firstFile(Storage storage, String folder) {
+    static @Nullable FileEntry firstFile(Storage storage, String folder, FileKind kind) {
         for (FileEntry entry : storage.list(folder)) {
             if (HiveNames.isHidden(entry.name(), entry.folder())) {
                 continue;
             }
-            if (isParquet(storage, entry)) {
+            if (isData(storage, entry, kind)) {
                 return entry;
             }
             boolean partition = entry.folder() && !entry.link() && HiveNames.isPartition(entry.name());
-            FileEntry found = partition ? firstFile(storage, entry.location()) : null;
+            FileEntry found = partition ? firstFile(storage, entry.location(), kind) : null;
             if (found != null) {
                 return found;
             }

@@ -1,6 +1,7 @@
 package dev.marquetry.internal.output.commit;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.layout.TableFormats;
 import dev.marquetry.internal.storage.FileEntry;
@@ -32,12 +33,16 @@ public final class FolderPlan {
         inPlace = overlap.any()
                 || (request.existing() == ExistingOutput.REPLACE
                         && new InputOverlap(storage, target, request.leftAlone()).any());
+        if (inPlace && request.kind() != FileKind.PARQUET) {
+            throw Failure.usage("rewriting " + target + " in place would replace its Parquet files with "
+                    + request.kind().title() + " files, which no job can read back. Write to another output");
+        }
         if (inPlace) {
             request.loss().checkInPlace(target);
             refuseBuckets();
         }
         listing = new FolderListing(
-                storage, target, request.existing(), inPlace ? overlap.inside().keySet() : null);
+                storage, target, request.kind(), request.existing(), inPlace ? overlap.inside().keySet() : null);
         neighbours = findNeighbours(storage);
         refuseOtherKeys();
     }
@@ -48,8 +53,8 @@ public final class FolderPlan {
         FileEntry entry = storage.stat(resolved);
         if (entry != null && !entry.folder()) {
             throw Failure.storage(
-                    target
-                            + " is a file, but a name that does not end in .parquet means a folder. Choose another output",
+                    target + " is a file, but a name that does not end in .parquet or .arrow means a folder."
+                            + " Choose another output",
                     null);
         }
         TableFormats.refuseAround(storage, resolved);
@@ -80,7 +85,7 @@ public final class FolderPlan {
         if (!listing.files().isEmpty() || root.equals(target) || storage.stat(root) == null) {
             return listing.files();
         }
-        FileEntry sample = FolderListing.firstFile(storage, root);
+        FileEntry sample = FolderListing.firstFile(storage, root, request.kind());
         return sample == null ? List.of() : List.of(sample);
     }
 
@@ -113,6 +118,11 @@ public final class FolderPlan {
     /** The output folder, resolved. */
     public String target() {
         return target;
+    }
+
+    /** The format of the files that the job writes. */
+    public FileKind kind() {
+        return request.kind();
     }
 
     /** Whether the job rewrites files of the folder that it writes to. */

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.output.commit;
 
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.storage.FileEntry;
 import java.util.List;
 
@@ -14,6 +15,7 @@ import java.util.List;
  */
 public record FolderRequest(
         String target,
+        FileKind kind,
         ExistingOutput existing,
         List<String> partitionKeys,
         List<FileEntry> inputs,

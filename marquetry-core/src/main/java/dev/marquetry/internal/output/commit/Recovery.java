@@ -1,5 +1,6 @@
 package dev.marquetry.internal.output.commit;
 
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.layout.StagingFolders;
 import dev.marquetry.internal.storage.FileEntry;
@@ -31,7 +32,7 @@ public final class Recovery {
     public static @Nullable Recovery run(Storage storage, String output) {
         String resolved = storage.resolve(output);
         FileEntry entry = storage.stat(resolved);
-        boolean file = entry == null ? output.endsWith(".parquet") : !entry.folder();
+        boolean file = entry == null ? FileKind.ofName(output) != null : !entry.folder();
         String folder = file ? Locations.folderOf(resolved) : resolved;
         String location = StagingFolders.findUnfinished(storage, folder);
         if (location == null) {

@@ -106,7 +106,7 @@ public final class StagedFile implements AutoCloseable {
         if (old != null && old.kind() != FileEntry.Kind.FILE) {
             throw Failure.storage(
                     target + " is " + (old.folder() ? "a folder" : "a pipe or a device")
-                            + ", but a name that ends in .parquet means one file. Choose another output",
+                            + ", but a name that ends in .parquet or .arrow means one file. Choose another output",
                     null);
         }
         if (old != null && existing == ExistingOutput.FAIL) {

@@ -1,6 +1,7 @@
 package dev.marquetry.internal.output.commit;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.layout.StagingFolders;
 import dev.marquetry.internal.storage.FileEntry;
@@ -56,16 +57,16 @@ final class StagingArea implements AutoCloseable {
     static StagingArea openForFile(Storage storage, String file) {
         String folder = Locations.folderOf(file);
         List<String> candidates = StagingFolders.candidatesForFile(file);
-        int first = holdsOnlyParquet(storage, folder) ? 0 : candidates.size() - 1;
+        int first = holdsOnlyData(storage, folder) ? 0 : candidates.size() - 1;
         return open(storage, file, choose(storage, candidates, first, folder));
     }
 
-    private static boolean holdsOnlyParquet(Storage storage, String folder) {
+    private static boolean holdsOnlyData(Storage storage, String folder) {
         boolean found = false;
         try {
             for (FileEntry entry : storage.list(folder)) {
                 if (!HiveNames.isHidden(entry.name(), entry.folder())) {
-                    if (!entry.name().endsWith(".parquet")) {
+                    if (FileKind.ofName(entry.name()) == null) {
                         return false;
                     }
                     found = true;

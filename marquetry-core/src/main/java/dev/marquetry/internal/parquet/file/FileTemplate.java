@@ -1,13 +1,23 @@
 package dev.marquetry.internal.parquet.file;
 
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.format.EncodedChunk;
+import dev.marquetry.internal.format.EncodedRowGroup;
+import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.parquet.codec.Codecs;
 import dev.marquetry.internal.parquet.footer.FooterWriter;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
+import dev.marquetry.internal.parquet.footer.WrittenChunk;
+import dev.marquetry.internal.parquet.write.ChunkOptions;
+import dev.marquetry.internal.parquet.write.ChunkWriter;
 import dev.marquetry.internal.schema.Schema;
+import dev.marquetry.internal.storage.OutputFile;
 import dev.marquetry.internal.storage.ScratchFile;
+import dev.marquetry.internal.tape.Tape;
 import dev.marquetry.internal.tape.Tapes;
 import java.util.List;
 import java.util.function.Supplier;
@@ -16,7 +26,7 @@ import java.util.function.Supplier;
  * What all files of one output share: their schema, keys and order, and the tapes on which their metadata waits. That
  * has an allowance of its own, which it spills beyond, so placing a row group never fails for lack of memory.
  */
-public final class FileTemplate implements AutoCloseable {
+public final class FileTemplate implements FileFormat {
     private final Schema schema;
     private final List<KeyValue> keyValues;
     private final List<SortingColumn> order;
@@ -43,11 +53,25 @@ public final class FileTemplate implements AutoCloseable {
         }
     }
 
+    @Override
+    public EncodedChunk encode(Vector rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena) {
+        long position = tape.length();
+        WrittenChunk chunk = ChunkWriter.write(rows, options, codecs, tape, arena);
+        return new ParquetChunk(chunk, tape, position, (int) (tape.length() - position - chunk.compressedSize()));
+    }
+
+    @Override
+    public Writer open(OutputFile file) {
+        return new FileWriter(this, file);
+    }
+
+    @Override
     public long emptyFileBytes() {
         return emptyFileBytes;
     }
 
-    /** A row group adds no more than this to any file. Its metadata is measured with the longest offsets. */
+    /** The metadata is measured with the longest offsets. */
+    @Override
     public long growthBy(EncodedRowGroup rowGroup) {
         long far = 1L << 47;
         try (Arena arena = tapes.budget().open()) {

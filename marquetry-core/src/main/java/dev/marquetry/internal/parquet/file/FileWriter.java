@@ -5,18 +5,21 @@ import static dev.marquetry.internal.parquet.file.RowGroupMetadata.OFFSET_INDEXE
 import static dev.marquetry.internal.parquet.file.RowGroupMetadata.ROW_GROUPS;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.EncodedRowGroup;
+import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.ByteSink;
 import dev.marquetry.internal.memory.ByteSource;
 import dev.marquetry.internal.parquet.footer.FooterWriter;
 import dev.marquetry.internal.storage.OutputFile;
 import dev.marquetry.internal.tape.Tape;
+import java.util.List;
 
 /**
  * Writes one file by appending: row groups, each followed by its Bloom filters; then all column indexes, all offset
  * indexes and the footer. Small pieces are gathered into few writes. For one thread at a time.
  */
-public final class FileWriter {
+final class FileWriter implements FileFormat.Writer {
     static final byte[] MAGIC = {'P', 'A', 'R', '1'};
 
     private static final int WRITE_BYTES = 256 << 10;
@@ -27,19 +30,22 @@ public final class FileWriter {
     private long rows;
     private int rowGroups;
 
-    public FileWriter(FileTemplate template, OutputFile file) {
+    FileWriter(FileTemplate template, OutputFile file) {
         this.template = template;
         this.file = file;
         this.pending = new PendingMetadata(template);
     }
 
+    @Override
     public long rows() {
         return rows;
     }
 
+    @Override
     public void append(EncodedRowGroup rowGroup) {
         try (Arena arena = template.tapes().budget().open()) {
             ByteSink out = open(arena);
+            List<ParquetChunk> chunks = rowGroup.chunks(ParquetChunk.class);
             pending.add(new RowGroupMetadata(
                     rowGroup,
                     template.order(),
@@ -47,10 +53,10 @@ public final class FileWriter {
                     pending.bytes(COLUMN_INDEXES),
                     pending.bytes(OFFSET_INDEXES),
                     arena));
-            for (EncodedChunk chunk : rowGroup.chunks()) {
+            for (ParquetChunk chunk : chunks) {
                 copy(chunk.tape(), chunk.position(), chunk.metadata().compressedSize(), out);
             }
-            for (EncodedChunk chunk : rowGroup.chunks()) {
+            for (ParquetChunk chunk : chunks) {
                 copy(chunk.tape(), chunk.position() + chunk.metadata().compressedSize(), chunk.filterBytes(), out);
             }
             flush(out);
@@ -60,6 +66,7 @@ public final class FileWriter {
     }
 
     /** Writes the indexes and the footer. */
+    @Override
     public void finish() {
         try (Arena arena = template.tapes().budget().open();
                 pending) {

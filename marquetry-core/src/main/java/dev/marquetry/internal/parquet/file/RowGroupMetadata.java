@@ -1,5 +1,6 @@
 package dev.marquetry.internal.parquet.file;
 
+import dev.marquetry.internal.format.EncodedRowGroup;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.ByteSink;
 import dev.marquetry.internal.parquet.footer.FileRange;
@@ -31,13 +32,14 @@ final class RowGroupMetadata {
         sections = new ByteSink[] {new ByteSink(arena), new ByteSink(arena), new ByteSink(arena)};
         ByteSink columnIndexes = sections[COLUMN_INDEXES];
         ByteSink offsetIndexes = sections[OFFSET_INDEXES];
+        List<ParquetChunk> chunks = rowGroup.chunks(ParquetChunk.class);
         long filterOffset = offset;
-        for (EncodedChunk chunk : rowGroup.chunks()) {
+        for (ParquetChunk chunk : chunks) {
             filterOffset += chunk.metadata().compressedSize();
         }
         long chunkOffset = offset;
         List<PlacedChunk> placed = new ArrayList<>();
-        for (EncodedChunk encoded : rowGroup.chunks()) {
+        for (ParquetChunk encoded : chunks) {
             WrittenChunk chunk = encoded.metadata();
             FileRange columnIndex = null;
             if (chunk.boundaryOrder() != null) {
@@ -56,7 +58,7 @@ final class RowGroupMetadata {
             chunkOffset += chunk.compressedSize();
             filterOffset += encoded.filterBytes();
         }
-        FooterWriter.stageRowGroup(rowGroup.rows(), placed, truthful(order, rowGroup), sections[ROW_GROUPS]);
+        FooterWriter.stageRowGroup(rowGroup.rows(), placed, truthful(order, chunks), sections[ROW_GROUPS]);
     }
 
     ByteSink section(int section) {
@@ -67,10 +69,10 @@ final class RowGroupMetadata {
         return (long) sections[0].size() + sections[1].size() + sections[2].size();
     }
 
-    private static List<SortingColumn> truthful(List<SortingColumn> order, EncodedRowGroup rowGroup) {
+    private static List<SortingColumn> truthful(List<SortingColumn> order, List<ParquetChunk> chunks) {
         int keys = 0;
         while (keys < order.size()
-                && hasOrder(rowGroup.chunks().get(order.get(keys).column()).metadata())) {
+                && hasOrder(chunks.get(order.get(keys).column()).metadata())) {
             keys++;
         }
         return order.subList(0, keys);

@@ -2,6 +2,7 @@ package dev.marquetry.internal.output.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.storage.Disk;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.LocalStorage;
@@ -59,7 +60,8 @@ final class FolderJob {
     }
 
     FolderRequest request() {
-        return new FolderRequest(target.toString(), existing, keys, inputs, leftAlone, loss, "settings");
+        return new FolderRequest(
+                target.toString(), FileKind.PARQUET, existing, keys, inputs, leftAlone, loss, "settings");
     }
 
     /** Stages a file in each partition, and another each time a partition is repeated. */
