@@ -1,6 +1,31 @@
 # shellcheck shell=sh disable=SC2034,SC2154
-# Builds the program for the launcher. Each build gets a folder of its own that is never changed, apart from gaining a
-# class archive for each Java that runs it, so a running job is safe from later builds.
+# Builds the program from a checkout. Each build gets a folder of its own that is never changed, apart from gaining a
+# cache, so a running job is safe from later builds.
+
+builds=$checkout/target/launcher
+
+# Sets $program to a build of the sources as they are now.
+find_build() {
+  if ! sources_are_built; then
+    (build_once) </dev/null >&2
+    read -r build <"$builds/latest"
+    build=$builds/$build
+  fi
+  program=$build/program
+}
+
+# Sets $build to the folder of the latest build, and succeeds if that is newer than every source. Folders count as
+# sources, because removing a file changes nothing else.
+sources_are_built() {
+  build=
+  [ -f "$builds/latest" ] && read -r build <"$builds/latest" || return 1
+  build=$builds/$build
+  set -- "$checkout/pom.xml"
+  for module in core arrow s3 hadoop cli; do
+    set -- "$@" "$checkout/marquetry-$module/pom.xml" "$checkout/marquetry-$module/src/main"
+  done
+  [ -d "$build/program" ] && [ -z "$(exec find "$@" -newer "$build/started" 2>/dev/null)" ]
+}
 
 # Brings the latest build up to date, unless another launcher does so first. Call it in a subshell.
 build_once() {
@@ -8,7 +33,6 @@ build_once() {
   [ -w "$builds" ] || fail "cannot build in $builds; run once as a user who can write there"
   take_lock
   sources_are_built || compile
-  [ -f "$build/$class_archive" ] || archive_classes
 }
 
 # The lock is a link that names its holder's process, so a holder that was killed does not keep it.
@@ -33,7 +57,7 @@ take_lock() {
 }
 
 compile() {
-  [ -x "$java_home/bin/javac" ] || need_jdk "the Java in $java_home has no compiler"
+  [ -x "$java_home/bin/javac" ] || need_java "the Java in $java_home has no compiler"
   command -v mvn >/dev/null || fail "Maven is not installed; install it (apt install maven, or brew install maven)"
   echo "Building Marquetry"
   remove_unused_builds
@@ -41,18 +65,15 @@ compile() {
   chmod 755 "$build"
   : >"$build/started"
 
-  libraries=$checkout/marquetry-cli/target/launcher/lib
-  rm -rf "$libraries"
+  assembled=$checkout/marquetry-cli/target/launcher/program
+  rm -rf "$assembled"
   log=$builds/build.log
   if ! (cd "$checkout" && JAVA_HOME=$java_home MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" \
-    mvn -B -q -Dquick -DskipTests -Dmaven.test.skip -Dbuild.folder=target/launcher -pl marquetry-cli -am package) \
-    >"$log" 2>&1; then
+    mvn -B -q -Dquick -Plauncher -pl marquetry-cli -am generate-test-sources) >"$log" 2>&1; then
     head -n 20 "$log"
     fail "the build failed; all of its output is in $log"
   fi
-  mv "$libraries" "$build/lib"
-  mv "$build"/lib/marquetry-cli-*.jar "$build/lib/marquetry.jar"
-  unpack_codecs
+  mv "$assembled"/* "$build/program"
   echo "${build##*/}" >"$builds/latest.new"
   mv "$builds/latest.new" "$builds/latest"
 }
@@ -66,46 +87,4 @@ remove_unused_builds() {
       *) rm -rf "$old" ;;
     esac
   done
-}
-
-# Each codec library would copy its native code to a temporary file on every run, as it still does on other platforms.
-unpack_codecs() {
-  mkdir "$build/native" "$build/unpacked"
-  musl=
-  [ ! -e /lib/ld-musl-x86_64.so.1 ] || musl=-musl
-  case $(uname -sm) in
-    'Linux x86_64') platform=linux/amd64 snappy_platform=Linux/x86_64$musl ;;
-    'Linux aarch64') platform=linux/aarch64 snappy_platform=Linux/aarch64 ;;
-    'Darwin x86_64') platform=darwin/x86_64 snappy_platform=Mac/x86_64 ;;
-    'Darwin arm64') platform=darwin/aarch64 snappy_platform=Mac/aarch64 ;;
-    *) return ;;
-  esac
-  (
-    cd "$build/unpacked" || exit
-    "$java_home/bin/jar" xf ../lib/zstd-jni-*.jar "$platform/"
-    "$java_home/bin/jar" xf ../lib/lz4-java-*.jar "net/jpountz/util/$platform/"
-    "$java_home/bin/jar" xf ../lib/snappy-java-*.jar "org/xerial/snappy/native/$snappy_platform/"
-    find . -type f -exec mv {} ../native/ \;
-  )
-  rm -r "$build/unpacked"
-}
-
-# Archives the classes that a small sort and an inspection load, so that later runs map them instead of parsing them. The JVM ignores an
-# archive that it cannot use, so a failure here costs only time.
-archive_classes() {
-  work=$(mktemp -d "$build/archive.XXXXXX")
-  : >"$work/archive"
-  MARQUETRY_JAVA_OPTS=
-  size_heap
-  {
-    (exec_java "-XX:DumpLoadedClassList=$work/classes" sort "$checkout/samples/lineitem.parquet" \
-      --by l_shipmode,l_shipdate -o "$work/sorted.parquet" --compression zstd --memory 256MB --threads 2 --json) || :
-    (exec_java "-XX:DumpLoadedClassList=$work/more" inspect "$checkout/samples/lineitem.parquet") || :
-    # A class may be listed twice, but not under two numbers.
-    cat "$work/classes" "$work/more" | sed 's/ id: [0-9]*$//' | awk '!seen[$0]++' >"$work/all" || :
-    "$java_home/bin/java" -Xshare:dump -XX:-UseCompressedOops "-XX:SharedClassListFile=$work/all" \
-      "-XX:SharedArchiveFile=$work/archive" -cp "$build/lib/marquetry.jar" || :
-  } >"$builds/archive.log" 2>&1
-  mv "$work/archive" "$build/$class_archive"
-  rm -r "$work"
 }

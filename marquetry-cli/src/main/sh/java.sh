@@ -19,15 +19,17 @@ use_utf8() {
   esac
 }
 
-need_jdk() {
-  fail "$1; install a JDK 17 or later (apt install default-jdk, or brew install openjdk), or point JAVA_HOME at one"
+need_java() {
+  kind='Java runtime' package=default-jre-headless
+  [ -z "$checkout" ] || kind=JDK package=default-jdk
+  fail "$1; install a $kind 17 or later (apt install $package, or brew install openjdk), or point JAVA_HOME at one"
 }
 
-# Sets $java_home, $java_major, and $class_archive, the name of the start-up archive for that very Java.
+# Sets $java_home, $java_version and $java_major.
 find_java() {
   java_home=${JAVA_HOME:-}
   if [ -z "$java_home" ]; then
-    java=$(command -v java) || need_jdk "Java is not installed"
+    java=$(command -v java) || need_java "Java is not installed"
     resolve "$java"
     java_home=${resolved%/bin/java}
     if [ ! -f "$java_home/release" ]; then
@@ -35,21 +37,16 @@ find_java() {
       java_home=$("$java" -XshowSettings:properties -version 2>&1 | sed -n 's/^ *java\.home = //p')
     fi
   fi
-  [ -x "$java_home/bin/java" ] || need_jdk "there is no Java in ${java_home:-PATH}"
+  [ -x "$java_home/bin/java" ] || need_java "there is no Java in ${java_home:-PATH}"
 
   java_version=0
-  java_vendor=
   if [ -f "$java_home/release" ]; then
     while IFS='="' read -r name _ value _; do
-      case $name in
-        IMPLEMENTOR) java_vendor=${value%%[!A-Za-z]*} ;;
-        JAVA_VERSION) java_version=$value && break ;;
-      esac
+      case $name in JAVA_VERSION) java_version=$value && break ;; esac
     done <"$java_home/release"
   fi
   java_major=${java_version%%[!0-9]*}
-  [ "${java_major:-0}" -ge 17 ] || need_jdk "the Java in $java_home is too old"
-  class_archive=classes-$java_vendor-$java_version.jsa
+  [ "${java_major:-0}" -ge 17 ] || need_java "the Java in $java_home is too old"
 }
 
 # Succeeds if the command's arguments name a few files, of under 48 MiB together, and no other input. A compaction
@@ -65,7 +62,7 @@ input_is_small() (
     case $previous in
       -o | --output | --temp-dir | --columns | --where) ;;
       *)
-        case $argument in @* | *://* | *[*?[]*) return 1 ;; esac
+        case $argument in - | @* | *://* | *[*?[]*) return 1 ;; esac
         [ ! -d "$argument" ] || [ "$command" = compact ] || return 1
         [ ! -e "$argument" ] || set -- "$@" "$argument"
         ;;
@@ -81,12 +78,8 @@ END
   [ "$total" -lt $((most * 1024)) ]
 )
 
-# Replaces this process with the program in $build, under the sizes that size_heap chose. The first argument is an
-# option for the JVM, and the others are the command's.
+# Replaces this process with the program, as find_cache, find_extras and size_heap have set it up.
 exec_java() {
-  archive_option=$1
-  shift
-
   # The buffers are large, pooled arrays that live as long as the job, so they go straight to the old generation, where
   # the serial collector needs no room beside them. Plain pointers let one class archive serve heaps of any size.
   options="-XX:+UseSerialGC -Xms$first_heap -Xmx$heap -Xmn$young -XX:PretenureSizeThreshold=32k -XX:-UseCompressedOops"
@@ -121,10 +114,21 @@ exec_java() {
       *) options="$options -Dmarquetry.terminal=80" ;;
     esac
   fi
+  if [ -n "$hadoop" ]; then
+    options="$options -Dlog4j.configuration=dev/marquetry/hadoop/silent-log4j.properties"
+  fi
+  if [ "$java_major" -ge 24 ]; then
+    # Otherwise Java warns of the codecs' native code, and of Hadoop's use of Unsafe.
+    options="$options --enable-native-access=ALL-UNNAMED ${extra_classes:+--sun-misc-unsafe-memory-access=allow}"
+  fi
   export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
 
+  class_archive=$cached/classes.jsa natives=$cached/native
+  [ -n "$cached" ] && [ -f "$class_archive" ] || class_archive=
+  [ -n "$cached" ] || natives=$program/lib
   set -f
   # shellcheck disable=SC2086
-  exec "$java_home/bin/java" $options "$archive_option" "-Djava.library.path=$build/native" \
-    "-Dorg.xerial.snappy.lib.path=$build/native" ${MARQUETRY_JAVA_OPTS:-} -jar "$build/lib/marquetry.jar" "$@"
+  exec "$java_home/bin/java" $options ${class_archive:+"-XX:SharedArchiveFile=$class_archive"} \
+    "-Djava.library.path=$natives$extra_natives" "-Dorg.xerial.snappy.lib.path=$natives" ${MARQUETRY_JAVA_OPTS:-} \
+    -cp "$program/lib/*$extra_classes" dev.marquetry.cli.Main "$@"
 }

@@ -95,7 +95,7 @@ size_heap() {
   # Outside the heap are the JVM's code and classes, each working thread's stack and transfer buffer, and the
   # collector's tables. The engine lets no more threads work than the memory has room for.
   threads=$((threads < memory / (16 * MB) ? threads : memory / (16 * MB)))
-  heap=$((memory - 72 * MB - threads * MB - memory / 100))
+  heap=$((memory - 72 * MB - ${extra_memory:-0} - threads * MB - memory / 100))
   # The JVM would round each size up to a huge page.
   heap=$((heap - heap % (2 * MiB)))
   young=$(((8 + threads / 2 * 2) * MiB))

@@ -1,6 +1,7 @@
 package dev.marquetry.cli;
 
 import dev.marquetry.UsageException;
+import java.util.Comparator;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -54,6 +55,11 @@ final class Syntax {
         return add(next(names).type(String.class).paramLabel(label), description);
     }
 
+    /** An option for which the shells offer these values. */
+    Option choice(String label, List<String> values, String description, String... names) {
+        return add(next(names).type(String.class).paramLabel(label).completionCandidates(values), description);
+    }
+
     Option required(String label, String description, String... names) {
         return add(next(names).type(String.class).paramLabel(label).required(true), description);
     }
@@ -85,6 +91,18 @@ final class Syntax {
         command.usageMessage().description(summary);
         spec.addSubcommand(name, command);
         spec.usageMessage().commandListHeading("%nCommands:%n");
+    }
+
+    /** What has been declared, for the man page and the completions. */
+    CommandSpec spec() {
+        return spec;
+    }
+
+    /** A command's options in the order of its help. */
+    static List<OptionSpec> optionsOf(CommandSpec command) {
+        return command.options().stream()
+                .sorted(Comparator.comparingInt(OptionSpec::order))
+                .toList();
     }
 
     private OptionSpec.Builder next(String... names) {

@@ -1,0 +1,83 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>program</id>
+  <baseDirectory>marquetry-${project.version}</baseDirectory>
+
+  <files>
+    <file>
+      <source>${project.basedir}/../marquetry</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+      <lineEnding>unix</lineEnding>
+    </file>
+    <file>
+      <source>src/main/archive/marquetry.cmd</source>
+      <outputDirectory>bin</outputDirectory>
+      <lineEnding>windows</lineEnding>
+    </file>
+    <file>
+      <source>${project.build.directory}/${project.build.finalName}.jar</source>
+      <outputDirectory>lib</outputDirectory>
+      <destName>marquetry.jar</destName>
+    </file>
+    <file>
+      <source>${project.basedir}/../samples/lineitem.parquet</source>
+      <outputDirectory>samples</outputDirectory>
+    </file>
+    <file>
+      <source>${project.basedir}/../LICENSE</source>
+    </file>
+    <file>
+      <source>src/main/archive/NOTICE</source>
+    </file>
+  </files>
+
+  <fileSets>
+    <fileSet>
+      <directory>src/main/sh</directory>
+      <outputDirectory>libexec</outputDirectory>
+      <lineEnding>unix</lineEnding>
+      <excludes>
+        <exclude>build.sh</exclude>
+      </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/generated</directory>
+      <outputDirectory/>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>README.md</include>
+        <include>CHANGELOG.md</include>
+        <include>docs/*</include>
+      </includes>
+    </fileSet>
+  </fileSets>
+
+  <!-- A job on local files has only lib on its class path. What remote storage adds goes to lib/extras. -->
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <excludes>
+        <exclude>dev.marquetry:marquetry-s3</exclude>
+        <exclude>dev.marquetry:marquetry-hadoop</exclude>
+        <exclude>org.slf4j:*</exclude>
+      </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/extras</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <includes>
+        <include>dev.marquetry:marquetry-s3</include>
+        <include>dev.marquetry:marquetry-hadoop</include>
+        <include>org.slf4j:*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>
