@@ -6,6 +6,7 @@ import dev.marquetry.Format;
 import dev.marquetry.IfExists;
 import dev.marquetry.Job;
 import dev.marquetry.Size;
+import java.util.List;
 
 /** The options that say where and how a job writes. */
 final class OutputOptions {
@@ -29,19 +30,30 @@ final class OutputOptions {
     OutputOptions(Syntax syntax) {
         output = syntax.required(
                 "OUTPUT", "A name that ends in .parquet or .arrow is one file; any other is a folder.", "-o", "--output");
-        format = syntax.option("FORMAT", "parquet (the default), or arrow for Arrow IPC files.", "--format");
-        ifExists = syntax.option(
+        format = syntax.choice(
+                "FORMAT",
+                List.of("parquet", "arrow"),
+                "parquet (the default), or arrow for Arrow IPC files.",
+                "--format");
+        ifExists = syntax.choice(
                 "MODE",
+                List.of("fail", "append", "replace-partitions", "replace"),
                 "fail (the default), append, replace-partitions or replace. Replacing the input rewrites it in place.",
                 "--if-exists");
         allowLoss = syntax.flag(
                 "Let a rewrite in place drop rows or columns, and let data be replaced by nothing.", "--allow-loss");
         verify = syntax.flag("Compare the output with the input before it is published.", "--verify");
         dryRun = syntax.flag("Print what would be needed and deleted, and write nothing.", "--dry-run");
-        compression = syntax.option(
-                "CODEC", "none, snappy, lz4, zstd[:level] or gzip[:level]. Default: the input's.", "--compression");
-        encodings = syntax.option(
-                "SET", "portable (the default), or compact for delta encodings where they are smaller.", "--encodings");
+        compression = syntax.choice(
+                "CODEC",
+                List.of("none", "snappy", "lz4", "zstd", "gzip"),
+                "none, snappy, lz4, zstd[:level] or gzip[:level]. Default: the input's.",
+                "--compression");
+        encodings = syntax.choice(
+                "SET",
+                List.of("portable", "compact"),
+                "portable (the default), or compact for delta encodings where they are smaller.",
+                "--encodings");
         rowGroupRows = syntax.option("N", "The most rows in a row group. Default: 1048576.", "--row-group-rows");
         rowGroupSize = syntax.option(
                 "SIZE", "The largest row group, before compression. Default: 128MiB.", "--row-group-size");
