@@ -2,35 +2,35 @@ package dev.marquetry.internal.order;
 
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Bytes;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 
 /**
- * A stable most-significant-digit radix sort of signed words, each with its row. Every pass takes its digit from the
- * top of the range that its words really span, so narrow keys take one pass and shared prefixes none. It needs 12
- * bytes a row beside the words and rows themselves.
+ * A stable radix sort of signed words, each with its row. It sorts by up to two digits from the top of the range that
+ * the words really span, the lower digit first, and then does the same for each group that is still out of order. So
+ * narrow keys take one pass and shared prefixes none. It needs 12 bytes a row beside the words and rows themselves.
  */
 final class RadixSort {
     /** Below this, counting costs more than inserting. */
-    private static final int INSERTION_LIMIT = 20;
+    private static final int INSERTION_LIMIT = 24;
 
     /** The counters and the lines being written stay in cache. */
     private static final int DIGIT_BITS = 12;
+
+    /** With this many bits beyond those that count the words, few words still tie. */
+    private static final int SPARE_BITS = 3;
 
     private final long[] words;
     private final int[] rows;
     private final long[] spareWords;
     private final int[] spareRows;
-    private final Arena arena;
-    private final List<int[]> countersByLevel = new ArrayList<>();
+    private final int[] counters;
 
     RadixSort(long[] words, int[] rows, int size, Arena arena) {
         this.words = words;
         this.rows = rows;
         this.spareWords = arena.longs(size);
         this.spareRows = arena.ints(size);
-        this.arena = arena;
+        this.counters = arena.ints(1 << DIGIT_BITS);
     }
 
     /** Rows that the caller may overwrite between sorts. */
@@ -40,10 +40,7 @@ final class RadixSort {
 
     /** Sorts a range. Unless {@code keepWords}, only the rows need end up in order. */
     void sort(int from, int to, boolean keepWords) {
-        sort(from, to, keepWords, 0);
-    }
 
-    private void sort(int from, int to, boolean keepWords, int level) {
         if (to - from <= INSERTION_LIMIT) {
             insert(from, to);
             return;
@@ -63,19 +60,49 @@ final class RadixSort {
                 max = word;
             }
         }
-        int shift = Math.max(0, Bytes.bitWidth(max - min) - Math.min(DIGIT_BITS, Bytes.bitWidth(to - from)));
-        int buckets = (int) ((max - min) >>> shift) + 1;
-        int[] ends = counters(level);
-        count(from, to, min, shift, ends, buckets);
-        if (shift == 0 && !keepWords) {
-            scatterRows(from, to, min, ends);
+        int rangeBits = Bytes.bitWidth(max - min);
+        int digitBits = Math.min(DIGIT_BITS, Bytes.bitWidth(to - from));
+        if (rangeBits <= digitBits) {
+            sortByOneDigit(from, to, min, rangeBits, keepWords);
             return;
         }
-        scatter(from, to, min, shift, ends);
-        for (int bucket = 0, start = from; shift > 0 && bucket < buckets; start = ends[bucket++]) {
-            if (ends[bucket] - start > 1) {
-                sort(start, ends[bucket], keepWords, level + 1);
+        int bits = Math.min(Math.min(rangeBits, 2 * digitBits), Bytes.bitWidth(to - from) + SPARE_BITS);
+        int shift = rangeBits - bits;
+        int lowBits = bits / 2;
+        count(words, from, to, min, shift, lowBits);
+        scatter(words, rows, from, to, min, shift, lowBits, spareWords, spareRows);
+        count(spareWords, from, to, min, shift + lowBits, bits - lowBits);
+        scatter(spareWords, spareRows, from, to, min, shift + lowBits, bits - lowBits, words, rows);
+        if (shift > 0) {
+            settle(from, to, min, shift, keepWords);
+        }
+    }
+
+    private void sortByOneDigit(int from, int to, long min, int bits, boolean keepWords) {
+        count(words, from, to, min, 0, bits);
+        if (keepWords) {
+            scatter(words, rows, from, to, min, 0, bits, spareWords, spareRows);
+            System.arraycopy(spareWords, from, words, from, to - from);
+        } else {
+            scatterRows(from, to, min);
+        }
+        System.arraycopy(spareRows, from, rows, from, to - from);
+    }
+
+    /** Sorts each group of words that agree above {@code shift}. Only a word below its neighbour shows one to need it. */
+    private void settle(int from, int to, long min, int shift, boolean keepWords) {
+        for (int next = orderedUntil(from, to); next < to; ) {
+            long top = (words[next] - min) >>> shift;
+            int start = next - 1;
+            int end = next + 1;
+            while (start > from && (words[start - 1] - min) >>> shift == top) {
+                start--;
             }
+            while (end < to && (words[end] - min) >>> shift == top) {
+                end++;
+            }
+            sort(start, end, keepWords);
+            next = end == to ? to : orderedUntil(end, to);
         }
     }
 
@@ -88,34 +115,44 @@ final class RadixSort {
     }
 
     /** Leaves each bucket's first position in its counter. */
-    private void count(int from, int to, long min, int shift, int[] counters, int buckets) {
-        Arrays.fill(counters, 0, buckets, 0);
+    private void count(long[] source, int from, int to, long min, int shift, int bits) {
+        int[] counts = counters;
+        int mask = (1 << bits) - 1;
+        Arrays.fill(counts, 0, mask + 1, 0);
         for (int i = from; i < to; i++) {
-            counters[(int) ((words[i] - min) >>> shift)]++;
+            counts[(int) ((source[i] - min) >>> shift) & mask]++;
         }
-        for (int bucket = 0, start = from; bucket < buckets; bucket++) {
-            int count = counters[bucket];
-            counters[bucket] = start;
+        for (int bucket = 0, start = from; bucket <= mask; bucket++) {
+            int count = counts[bucket];
+            counts[bucket] = start;
             start += count;
         }
     }
 
-    private void scatter(int from, int to, long min, int shift, int[] positions) {
+    private void scatter(
+            long[] source,
+            int[] sourceRows,
+            int from,
+            int to,
+            long min,
+            int shift,
+            int bits,
+            long[] target,
+            int[] targetRows) {
+        int[] positions = counters;
+        int mask = (1 << bits) - 1;
         for (int i = from; i < to; i++) {
-            long word = words[i];
-            int position = positions[(int) ((word - min) >>> shift)]++;
-            spareWords[position] = word;
-            spareRows[position] = rows[i];
+            long word = source[i];
+            int position = positions[(int) ((word - min) >>> shift) & mask]++;
+            target[position] = word;
+            targetRows[position] = sourceRows[i];
         }
-        System.arraycopy(spareWords, from, words, from, to - from);
-        System.arraycopy(spareRows, from, rows, from, to - from);
     }
 
-    private void scatterRows(int from, int to, long min, int[] positions) {
+    private void scatterRows(int from, int to, long min) {
         for (int i = from; i < to; i++) {
-            spareRows[positions[(int) (words[i] - min)]++] = rows[i];
+            spareRows[counters[(int) (words[i] - min)]++] = rows[i];
         }
-        System.arraycopy(spareRows, from, rows, from, to - from);
     }
 
     private void insert(int from, int to) {
@@ -130,12 +167,5 @@ final class RadixSort {
             words[position] = word;
             rows[position] = row;
         }
-    }
-
-    private int[] counters(int level) {
-        if (level == countersByLevel.size()) {
-            countersByLevel.add(arena.ints(1 << DIGIT_BITS));
-        }
-        return countersByLevel.get(level);
     }
 }
