@@ -6,10 +6,14 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * Numbers values in the order they are first seen, in an open-addressed table that is at most half full. A slot holds
- * a word and a code: the word is the number itself, or a binary value's hash.
+ * Numbers values in the order they are first seen, in an open-addressed table that is at most half full. A slot is two
+ * neighbouring words, so that it costs one cache miss: the number itself or a binary value's hash, and then its
+ * <em>place</em>, which holds the code and above it where the entry's bytes start.
  */
 public final class DistinctValues {
+    /** The place of an empty slot, and the code of an unknown value. */
+    static final int NONE = -1;
+
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
     /** Drawn anew for each table, so that no file can be made to collide. Codes do not depend on it. */
@@ -17,17 +21,15 @@ public final class DistinctValues {
 
     private final Arena arena;
     private final Values entries;
-    private long[] words;
-    private int[] codes;
+    private long[] slots;
     private int bits;
 
     /** An empty table, which appends each new value to the empty {@code entries}. */
     public DistinctValues(Values entries, int expected, Arena arena) {
         this.arena = arena;
         this.entries = entries;
-        this.bits = Bytes.bitWidth(Math.max(expected, 64)) + 1;
-        this.words = arena.longs(1 << bits);
-        this.codes = emptySlots(bits);
+        this.bits = Bytes.bitWidth(Math.max(expected, 63)) + 1;
+        this.slots = emptySlots(bits);
     }
 
     /** The distinct values, by code. */
@@ -38,10 +40,12 @@ public final class DistinctValues {
     /** Puts the codes of {@code count} values, at most a batch, at the start of {@code target}. */
     public void encode(Values source, int from, int count, long[] target) {
         if (source instanceof Binaries binaries) {
-            // In three passes, so that the cache misses of each overlap: hash, find a likely code, confirm it.
-            hash(binaries, from, count, target);
-            guess(target, count);
-            confirm(binaries, from, count, target);
+            find(binaries, from, count, target);
+            for (int i = 0; i < count; i++) {
+                if (target[i] == NONE) {
+                    target[i] = codeOf(binaries.data(), binaries.offset(from + i), binaries.length(from + i));
+                }
+            }
         } else {
             ((Integers) source).read(from, count, target);
             for (int i = 0; i < count; i++) {
@@ -50,16 +54,25 @@ public final class DistinctValues {
         }
     }
 
+    /**
+     * Like {@link #encode}, but only reads the table, and gives {@link #NONE} for a new value or, rarely, a known one.
+     * It works in three passes, so that the cache misses of each overlap.
+     */
+    void find(Binaries source, int from, int count, long[] target) {
+        hash(source, from, count, target);
+        guess(target, count);
+        confirm(source, from, count, target);
+    }
+
     public int codeOf(long value) {
         int slot = slotOf(value);
-        while (codes[slot] >= 0) {
-            if (words[slot] == value) {
-                return codes[slot];
+        for (; slots[slot + 1] != NONE; slot = next(slot)) {
+            if (slots[slot] == value) {
+                return (int) slots[slot + 1];
             }
-            slot = (slot + 1) & ((1 << bits) - 1);
         }
         ((Integers) entries).appendRun(value, 1);
-        return occupy(slot, value);
+        return occupy(slot, value, 0);
     }
 
     /** The code of a binary value, whose array has an arena's padding. */
@@ -67,15 +80,13 @@ public final class DistinctValues {
         Binaries known = (Binaries) entries;
         long word = wordOf(data, offset, length);
         int slot = slotOf(word);
-        while (codes[slot] >= 0) {
-            int code = codes[slot];
-            if (words[slot] == word && (length < Long.BYTES || matches(known, code, data, offset, length))) {
-                return code;
+        for (; slots[slot + 1] != NONE; slot = next(slot)) {
+            if (slots[slot] == word && (length < Long.BYTES || matches(known, slots[slot + 1], data, offset, length))) {
+                return (int) slots[slot + 1];
             }
-            slot = (slot + 1) & ((1 << bits) - 1);
         }
         known.append(data, offset, length);
-        return occupy(slot, word);
+        return occupy(slot, word, known.offset(known.size() - 1));
     }
 
     private void hash(Binaries source, int from, int count, long[] target) {
@@ -85,36 +96,38 @@ public final class DistinctValues {
         }
     }
 
-    /** Replaces each word with the code of the first slot that has it, or -1. */
+    /** Replaces each word with the place of the first slot that has it. */
     private void guess(long[] batch, int count) {
+        long[] table = slots;
         for (int i = 0; i < count; i++) {
             int slot = slotOf(batch[i]);
-            while (words[slot] != batch[i] && codes[slot] >= 0) {
-                slot = (slot + 1) & ((1 << bits) - 1);
+            while (table[slot] != batch[i] && table[slot + 1] != NONE) {
+                slot = next(slot);
             }
-            batch[i] = codes[slot];
+            batch[i] = table[slot + 1];
         }
     }
 
-    private void confirm(Binaries source, int from, int count, long[] guesses) {
+    private void confirm(Binaries source, int from, int count, long[] places) {
         Binaries known = (Binaries) entries;
         byte[] data = source.data();
         for (int i = 0; i < count; i++) {
-            int offset = source.offset(from + i);
+            long place = places[i];
             int length = source.length(from + i);
-            if (guesses[i] < 0 || (length >= Long.BYTES && !matches(known, (int) guesses[i], data, offset, length))) {
-                guesses[i] = codeOf(data, offset, length);
-            }
+            boolean right = place == NONE
+                    || length < Long.BYTES
+                    || matches(known, place, data, source.offset(from + i), length);
+            places[i] = right ? (int) place : NONE;
         }
     }
 
     /** Compares values of at least a word, the last word overlapping the one before. */
-    private static boolean matches(Binaries known, int code, byte[] data, int offset, int length) {
-        int start = known.offset(code);
-        if (known.length(code) != length) {
+    private static boolean matches(Binaries known, long place, byte[] data, int offset, int length) {
+        byte[] entry = known.data();
+        int start = (int) (place >>> Integer.SIZE);
+        if (known.width() == 0 && Bytes.getInt(entry, start - Integer.BYTES) != length) {
             return false;
         }
-        byte[] entry = known.data();
         int last = length - Long.BYTES;
         long difference = Bytes.getLong(entry, start + last) ^ Bytes.getLong(data, offset + last);
         for (int i = 0; i < last; i += Long.BYTES) {
@@ -141,13 +154,17 @@ public final class DistinctValues {
     }
 
     private int slotOf(long word) {
-        return (int) ((mix(word ^ seed) * GOLDEN) >>> -bits);
+        return 2 * (int) ((mix(word ^ seed) * GOLDEN) >>> -bits);
     }
 
-    private int occupy(int slot, long word) {
+    private int next(int slot) {
+        return (slot + 2) & ((2 << bits) - 1);
+    }
+
+    private int occupy(int slot, long word, int start) {
         int code = entries.size() - 1;
-        words[slot] = word;
-        codes[slot] = code;
+        slots[slot] = word;
+        slots[slot + 1] = (long) start << Integer.SIZE | code;
         if (entries.size() > 1 << (bits - 1)) {
             grow();
         }
@@ -155,29 +172,24 @@ public final class DistinctValues {
     }
 
     private void grow() {
-        long[] oldWords = words;
-        int[] oldCodes = codes;
-        long[] newWords = arena.longs(2L << bits);
-        codes = emptySlots(bits + 1);
-        words = newWords;
-        int oldSlots = 1 << bits++;
-        for (int old = 0; old < oldSlots; old++) {
-            if (oldCodes[old] >= 0) {
-                int slot = slotOf(oldWords[old]);
-                while (codes[slot] >= 0) {
-                    slot = (slot + 1) & ((1 << bits) - 1);
+        long[] old = slots;
+        slots = emptySlots(bits + 1);
+        for (int from = 0, end = 2 << bits++; from < end; from += 2) {
+            if (old[from + 1] != NONE) {
+                int slot = slotOf(old[from]);
+                while (slots[slot + 1] != NONE) {
+                    slot = next(slot);
                 }
-                words[slot] = oldWords[old];
-                codes[slot] = oldCodes[old];
+                slots[slot] = old[from];
+                slots[slot + 1] = old[from + 1];
             }
         }
-        arena.release(oldWords);
-        arena.release(oldCodes);
+        arena.release(old);
     }
 
-    private int[] emptySlots(int slotBits) {
-        int[] slots = arena.ints(1L << slotBits);
-        Arrays.fill(slots, 0, 1 << slotBits, -1);
-        return slots;
+    private long[] emptySlots(int slotBits) {
+        long[] empty = arena.longs(2L << slotBits);
+        Arrays.fill(empty, 0, 2 << slotBits, NONE);
+        return empty;
     }
 }

@@ -2,21 +2,29 @@ package dev.marquetry.internal.column;
 
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
+import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one dictionary of a binary column, into which every input chunk's dictionary is merged while it stays small.
+ * The one dictionary of a binary column, into which every input chunk's dictionary is merged while that pays.
  * Once it is full it takes nothing more, and later values travel as bytes. Codes depend on thread timing, so they
  * never reach a file. Thread-safe.
  */
 public final class SharedDictionary implements AutoCloseable {
-    private static final int MAX_ENTRIES = 1 << 16;
-    private static final int MAX_BYTES = 2 << 20;
+    /** Past this, a look-up misses the cache so often that moving the bytes is cheaper. */
+    public static final int MAX_ENTRIES = 1 << 19;
+
+    private static final int MAX_BYTES = 16 << 20;
+
+    /** A dictionary grows past this size only while at least a fifth of what it is offered is known. */
+    private static final int SMALL_ENTRIES = 1 << 16;
+
+    private static final int SMALL_BYTES = 2 << 20;
 
     /** The table's slots and the start of an entry, at their emptiest. */
-    private static final int BYTES_PER_ENTRY = 56;
+    private static final int BYTES_PER_ENTRY = 72;
 
     /** What the arrays of an empty table take, which counts where there are thousands of columns. */
     private static final int TABLE_BYTES = 5 << 10;
@@ -26,6 +34,7 @@ public final class SharedDictionary implements AutoCloseable {
     private final AtomicLong allowance;
     private final Arena arena;
     private @Nullable DistinctValues distinct;
+    private long offered;
     private volatile boolean full;
 
     /** An empty dictionary, which draws its bytes from an allowance that all of a job's dictionaries share. */
@@ -51,31 +60,69 @@ public final class SharedDictionary implements AutoCloseable {
 
     /** The code of each value, or null if they do not all fit. */
     public long @Nullable [] merge(Binaries values, Arena target) {
-        if (full || values.size() > MAX_ENTRIES || values.start(values.size()) > MAX_BYTES) {
-            full = true;
+        if (full) {
             return null;
         }
         long[] codes = target.longs(values.size());
+        try (Arena scratch = target.open()) {
+            long[] batch = scratch.longs(Values.BATCH);
+            for (int from = 0; from < values.size(); from += Values.BATCH) {
+                int count = Math.min(Values.BATCH, values.size() - from);
+                find(values, from, count, batch);
+                System.arraycopy(batch, 0, codes, from, count);
+            }
+        }
+        return addUnknown(values, codes) ? codes : null;
+    }
+
+    /** Threads look values up side by side, a batch at a time so that one that adds does not wait long. */
+    private void find(Binaries values, int from, int count, long[] codes) {
+        lock.readLock().lock();
+        try {
+            if (distinct == null) {
+                Arrays.fill(codes, 0, count, DistinctValues.NONE);
+            } else {
+                distinct.find(values, from, count, codes);
+            }
+        } finally {
+            lock.readLock().unlock();
+        }
+    }
+
+    private boolean addUnknown(Binaries values, long[] codes) {
         lock.writeLock().lock();
         try {
             if (distinct == null) {
-                if (allowance.addAndGet(-TABLE_BYTES) < 0) {
+                if (full || allowance.addAndGet(-TABLE_BYTES) < 0) {
                     full = true;
-                    return null;
+                    return false;
                 }
                 distinct = new DistinctValues(new Binaries(width, 0, arena), 0, arena);
             }
             Binaries entries = (Binaries) distinct.entries();
-            for (int i = 0; i < values.size() && !full; i++) {
-                int known = entries.size();
-                codes[i] = distinct.codeOf(values.data(), values.offset(i), values.length(i));
-                if (entries.size() > known) {
-                    full = allowance.addAndGet(-(BYTES_PER_ENTRY + 2L * values.length(i))) < 0
+            for (int i = 0; i < values.size(); i++) {
+                if (codes[i] == DistinctValues.NONE) {
+                    long cost = BYTES_PER_ENTRY + 2L * values.length(i);
+                    if (full
+                            || cost > allowance.get()
                             || entries.size() == MAX_ENTRIES
-                            || entries.start(entries.size()) > MAX_BYTES;
+                            || values.length(i) > MAX_BYTES - entries.start(entries.size())) {
+                        full = true;
+                        return false;
+                    }
+                    int known = entries.size();
+                    codes[i] = distinct.codeOf(values.data(), values.offset(i), values.length(i));
+                    if (entries.size() > known) {
+                        allowance.addAndGet(-cost);
+                    }
                 }
             }
-            return full ? null : codes;
+            offered += values.size();
+            boolean small = entries.size() < SMALL_ENTRIES && entries.start(entries.size()) <= SMALL_BYTES;
+            if (!small && 5L * entries.size() > 4 * offered) {
+                full = true;
+            }
+            return true;
         } finally {
             lock.writeLock().unlock();
         }

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SortedDictionary {
     /** The widest range of numbers that is looked up in a table instead of being hashed. */
-    private static final int TABLE_LIMIT = 1 << 18;
+    private static final int TABLE_LIMIT = 1 << 21;
+
+    /** A table of this range stays in the second-level cache. */
+    private static final int CHEAP_TABLE_LIMIT = 1 << 18;
 
     private final Values entries;
     private final SortOrder order;
@@ -66,7 +69,7 @@ public final class SortedDictionary {
 
         int keyRange;
         int[] foundAt;
-        if (source instanceof Integers numbers && suitsTable(numbers)) {
+        if (source instanceof Integers numbers && suitsTable(numbers, TABLE_LIMIT)) {
             keys = numbers;
 
             keyRange = (int) (numbers.max() - numbers.min()) + 1;
@@ -94,7 +97,8 @@ public final class SortedDictionary {
     /** Whether finding the distinct values is so cheap that no sample need be taken first. */
     public static boolean isCheap(Values values) {
         return values instanceof Coded
-                || (values instanceof Integers numbers && (numbers.runs() != null || suitsTable(numbers)));
+                || (values instanceof Integers numbers
+                        && (numbers.runs() != null || suitsTable(numbers, CHEAP_TABLE_LIMIT)));
     }
 
     /** The distinct values, ascending, as {@link Integers} or {@link Binaries}. */
@@ -136,9 +140,9 @@ public final class SortedDictionary {
         return ranks;
     }
 
-    private static boolean suitsTable(Integers numbers) {
+    private static boolean suitsTable(Integers numbers, int limit) {
         long range = numbers.max() - numbers.min();
-        return numbers.runs() == null && range >= 0 && range < Math.min(TABLE_LIMIT, 256 + 2L * numbers.size());
+        return numbers.runs() == null && range >= 0 && range < Math.min(limit, 256 + 2L * numbers.size());
     }
 
     private static Integers findByTable(Integers numbers, int[] foundAt, int range, Arena arena) {
