@@ -122,7 +122,11 @@ public final class Binaries implements Values {
     public Binaries select(Selection selection, Arena target) {
         Binaries selected = new Binaries(width, selection.size(), target);
         selected.reserve(size == 0 ? 0 : (long) bytes.size() * selection.size() / size);
-        if (selection instanceof Selection.Ranges ranges) {
+        if (selection instanceof Selection.Ranges ranges && ranges.areShort()) {
+            try (Arena scratch = target.open()) {
+                selected.append(this, ranges.expand(scratch).indexes(), 0, ranges.size());
+            }
+        } else if (selection instanceof Selection.Ranges ranges) {
             for (int i = 0; i < ranges.count(); i++) {
                 selected.append(this, ranges.starts()[i], ranges.lengths()[i]);
             }

@@ -184,6 +184,16 @@ public final class Integers implements Values {
         }
         if (min == max) {
             selected.appendRun(min, selection.size());
+        } else if (selection instanceof Selection.Ranges ranges && ranges.areShort()) {
+            reserve(0);
+            selected.admit(min, max);
+            selected.runs = null;
+            selected.packing = packing;
+            selected.data = target.bytes((long) ranges.size() * packing.width());
+            for (int from = 0; from < ranges.count(); from += BATCH) {
+                int to = Math.min(ranges.count(), from + BATCH);
+                selected.size = packing.gatherRanges(data, ranges, from, to, selected.data, selected.size);
+            }
         } else if (selection instanceof Selection.Ranges ranges) {
             for (int i = 0; i < ranges.count(); i++) {
                 selected.append(this, ranges.starts()[i], ranges.lengths()[i]);

@@ -83,6 +83,12 @@ public record Packing(int width, long base) {
     void pack(long[] values, int from, int count, byte[] data, int at) {
         int step = width;
         long offset = base;
+        if (step == Byte.BYTES) {
+            for (int i = 0; i < count; i++) {
+                data[at + i] = (byte) (values[from + i] - offset);
+            }
+            return;
+        }
         for (int i = from, position = at * step; i < from + count; i++, position += step) {
             Bytes.putLong(data, position, values[i] - offset);
         }
@@ -121,6 +127,27 @@ public record Packing(int width, long base) {
         } else {
             gatherWords(source, old.width, indexes, from, count, shift, data, at);
         }
+    }
+
+    /** Copies short ranges of values, and returns where the last ends. Each is written as whole words. */
+    int gatherRanges(byte[] source, Selection.Ranges ranges, int from, int to, byte[] data, int at) {
+        int step = width;
+        int[] starts = ranges.starts();
+        int[] lengths = ranges.lengths();
+        int write = at * step;
+        for (int i = from; i < to; i++) {
+            int read = starts[i] * step;
+            int length = lengths[i] * step;
+            Bytes.putLong(data, write, Bytes.getLong(source, read));
+            if (step > Byte.BYTES) {
+                Bytes.putLong(data, write + Long.BYTES, Bytes.getLong(source, read + Long.BYTES));
+            }
+            if (length > (step > Byte.BYTES ? 2 * Long.BYTES : Long.BYTES)) {
+                System.arraycopy(source, read, data, write, length);
+            }
+            write += length;
+        }
+        return write / step;
     }
 
     private static void gatherBytes(byte[] source, int[] indexes, int from, int count, int shift, byte[] data, int at) {

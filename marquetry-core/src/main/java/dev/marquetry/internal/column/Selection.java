@@ -1,7 +1,6 @@
 package dev.marquetry.internal.column;
 
 import dev.marquetry.internal.memory.Arena;
-import java.util.Arrays;
 
 /** Which rows or values to take, in which order: one by one, or as whole ranges where they stay together. */
 public sealed interface Selection {
@@ -29,7 +28,6 @@ public sealed interface Selection {
     /** Single items: {@code size} indexes from {@code offset}. */
     @SuppressWarnings("ArrayRecordComponent") // Pooled arrays; selections are never compared.
     record Indexes(int[] indexes, int offset, int size) implements Selection {
-        private static final int SHORT_RANGE = 8;
 
         @Override
         public boolean isIdentity(int count) {
@@ -43,67 +41,25 @@ public sealed interface Selection {
 
         @Override
         public Selection children(int[] starts, int[] newStarts, Arena arena) {
-            int[] firsts = arena.ints(size + 1L);
+            int[] firsts = arena.ints(size);
+            int[] lengths = arena.ints(size);
             newStarts[0] = 0;
-            int lengthBits = 0;
             for (int from = 0; from < size; from += Values.BATCH) {
-                lengthBits |= measure(starts, from, Math.min(size, from + Values.BATCH), firsts, newStarts);
+                measure(starts, from, Math.min(size, from + Values.BATCH), firsts, lengths, newStarts);
             }
-            int total = newStarts[size];
-            if (lengthBits <= 1) {
-                for (int from = 0; from < size; from += Values.BATCH) {
-                    dropEmpty(firsts, newStarts, from, Math.min(size, from + Values.BATCH));
-                }
-                return new Indexes(firsts, 0, total);
-            }
-            if (total >= (long) LONG_RANGE * size) {
-                int[] lengths = arena.ints(size);
-                Arrays.setAll(lengths, i -> i < size ? newStarts[i + 1] - newStarts[i] : 0);
-                return new Ranges(firsts, lengths, size, total);
-            }
-            int[] children = arena.ints((long) total + SHORT_RANGE);
-            for (int from = 0; from < size; from += Values.BATCH) {
-                expand(firsts, newStarts, from, Math.min(size, from + Values.BATCH), children);
-            }
-            arena.release(firsts);
-            return new Indexes(children, 0, total);
+            return new Ranges(firsts, lengths, size, newStarts[size]);
         }
 
-        /** Returns all the items' lengths, joined by OR. */
-        private int measure(int[] starts, int from, int to, int[] firsts, int[] newStarts) {
+        private void measure(int[] starts, int from, int to, int[] firsts, int[] lengths, int[] newStarts) {
             int total = newStarts[from];
-            int lengthBits = 0;
             for (int i = from; i < to; i++) {
                 int item = indexes[offset + i];
                 int first = starts[item];
                 int length = starts[item + 1] - first;
                 firsts[i] = first;
+                lengths[i] = length;
                 total += length;
-                lengthBits |= length;
                 newStarts[i + 1] = total;
-            }
-            return lengthBits;
-        }
-
-        /** For items of at most one child. An empty one is written too, and overwritten by the next. */
-        private static void dropEmpty(int[] firsts, int[] newStarts, int from, int to) {
-            for (int i = from; i < to; i++) {
-                firsts[newStarts[i]] = firsts[i];
-            }
-        }
-
-        /** Writes a short range whatever the length, so that lists of varying length seldom cost a mispredicted branch. */
-        private static void expand(int[] firsts, int[] newStarts, int from, int to, int[] children) {
-            for (int i = from; i < to; i++) {
-                int position = newStarts[i];
-                int child = firsts[i];
-                do {
-                    for (int next = 0; next < SHORT_RANGE; next++) {
-                        children[position + next] = child + next;
-                    }
-                    position += SHORT_RANGE;
-                    child += SHORT_RANGE;
-                } while (position < newStarts[i + 1]);
             }
         }
     }
@@ -111,6 +67,40 @@ public sealed interface Selection {
     /** {@code count} ranges that together take {@code size} items. */
     @SuppressWarnings("ArrayRecordComponent") // Pooled arrays; selections are never compared.
     record Ranges(int[] starts, int[] lengths, int count, int size) implements Selection {
+        private static final int SHORT_RANGE = 4;
+
+        /** Whether there are so many, and so short, that a call for each would cost more than its items. */
+        boolean areShort() {
+            return count > Runs.LIMIT && size < (long) LONG_RANGE * count;
+        }
+
+        /** The same items one by one. */
+        Indexes expand(Arena arena) {
+            int[] items = arena.ints((long) size + SHORT_RANGE);
+            for (int from = 0, at = 0; from < count; from += Values.BATCH) {
+                at = expand(from, Math.min(count, from + Values.BATCH), items, at);
+            }
+            return new Indexes(items, 0, size);
+        }
+
+        /** Writes a short range whatever the length, so that lists of varying length seldom cost a mispredicted branch. */
+        private int expand(int from, int to, int[] items, int first) {
+            int end = first;
+            for (int i = from; i < to; i++) {
+                int position = end;
+                int item = starts[i];
+                end += lengths[i];
+                do {
+                    for (int next = 0; next < SHORT_RANGE; next++) {
+                        items[position + next] = item + next;
+                    }
+                    position += SHORT_RANGE;
+                    item += SHORT_RANGE;
+                } while (position < end);
+            }
+            return end;
+        }
+
         @Override
         public boolean isIdentity(int items) {
             int next = 0;

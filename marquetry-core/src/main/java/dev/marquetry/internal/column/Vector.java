@@ -16,7 +16,10 @@ public final class Vector {
     private @Nullable Values values;
     private int rows;
     private long expectedBytes;
-    private @Nullable RowStarts starts;
+    // Worked out from the levels when first needed.
+    private int @Nullable [] entryStarts;
+    private int @Nullable [] valueStarts;
+    private @Nullable LevelBits defined;
 
     /** An empty vector that will make room for {@code expected} entries. */
     public Vector(Shape shape, int expected, Arena arena) {
@@ -113,7 +116,9 @@ public final class Vector {
     /** Counts rows whose levels and values have been appended. */
     public void addRows(int count) {
         rows += count;
-        starts = null;
+        entryStarts = null;
+        valueStarts = null;
+        defined = null;
     }
 
     /** Whether every row is exactly one value. */
@@ -123,19 +128,29 @@ public final class Vector {
 
     /** The first entry of a row; for {@code rows()}, the number of entries. */
     public int entryStart(int row) {
-        int[] entryStarts = entries() == rows ? null : starts().entries();
-        return entryStarts == null ? row : entryStarts[row];
+        return entries() == rows ? row : entryStarts()[row];
     }
 
     /** The first value of a row, or of the next row that has one; for {@code rows()}, the number of values. */
     public int valueStart(int row) {
-        int[] valueStarts = valueStarts();
-        return valueStarts == null ? row : valueStarts[row];
+        return valueCount() == entries() ? entryStart(row) : defined().countBefore(entryStart(row));
     }
 
     /** {@link #valueStart} of every row, or null if the vector is dense. */
     public int @Nullable [] valueStarts() {
-        return isDense() ? null : starts().values();
+        if (valueCount() == entries()) {
+            return isDense() ? null : entryStarts();
+        }
+        if (valueStarts == null) {
+            int[] starts = arena.ints(rows + 1L);
+            int[] entries = entries() == rows ? null : entryStarts();
+            LevelBits bits = defined();
+            for (int row = 0; row <= rows; row++) {
+                starts[row] = bits.countBefore(entries == null ? row : entries[row]);
+            }
+            valueStarts = starts;
+        }
+        return valueStarts;
     }
 
     /** Appends a range of another vector's rows. */
@@ -179,36 +194,21 @@ public final class Vector {
         if (chosen.isIdentity(rows)) {
             return this;
         }
-        int[] entryStarts = starts().entries();
-        int[] valueStarts = starts().values();
-        int[] newEntryStarts = entryStarts == null ? null : target.ints(chosen.size() + 1L);
-        int[] newValueStarts = valueStarts == entryStarts ? newEntryStarts : target.ints(chosen.size() + 1L);
-        Vector selected;
+        int[] newStarts = entries() == rows ? null : target.ints(chosen.size() + 1L);
         try (Arena scratch = target.open()) {
-            Selection entries = children(chosen, entryStarts, newEntryStarts, scratch);
-            selected = new Vector(
+            Selection entries = newStarts == null ? chosen : chosen.children(entryStarts(), newStarts, scratch);
+            Vector selected = new Vector(
                     shape,
                     0,
                     target,
                     shape.maxRepetition() == 0 ? repetitions : repetitions.select(entries, target),
                     shape.maxDefinition() == 0 ? definitions : definitions.select(entries, target));
-            if (valueStarts == entryStarts) {
-                selected.values = values().select(entries, target);
-            }
+            selected.values = values().select(
+                            valueCount() == entries() ? entries : defined().among(entries, scratch), target);
+            selected.rows = chosen.size();
+            selected.entryStarts = newStarts;
+            return selected;
         }
-        if (valueStarts != entryStarts) {
-            try (Arena scratch = target.open()) {
-                selected.values = values().select(children(chosen, valueStarts, newValueStarts, scratch), target);
-            }
-        }
-        selected.rows = chosen.size();
-        selected.starts = new RowStarts(newEntryStarts, newValueStarts);
-        return selected;
-    }
-
-    private static Selection children(
-            Selection rows, int @Nullable [] starts, int @Nullable [] newStarts, Arena arena) {
-        return starts == null || newStarts == null ? rows : rows.children(starts, newStarts, arena);
     }
 
     /** Empties this, and keeps its memory. */
@@ -218,17 +218,31 @@ public final class Vector {
         if (values != null) {
             values.clear();
         }
-        if (starts != null) {
-            starts.release(arena);
+        if (entryStarts != null) {
+            arena.release(entryStarts);
         }
-        starts = null;
-        rows = 0;
+        if (valueStarts != null) {
+            arena.release(valueStarts);
+        }
+        if (defined != null) {
+            defined.release(arena);
+        }
+        addRows(-rows);
     }
 
-    private RowStarts starts() {
-        if (starts == null) {
-            starts = RowStarts.of(this, arena);
+    private int[] entryStarts() {
+        if (entryStarts == null) {
+            try (Arena scratch = arena.open()) {
+                entryStarts = new LevelBits(repetitions, 1, scratch).listClear(arena);
+            }
         }
-        return starts;
+        return entryStarts;
+    }
+
+    private LevelBits defined() {
+        if (defined == null) {
+            defined = new LevelBits(definitions, shape.maxDefinition(), arena);
+        }
+        return defined;
     }
 }

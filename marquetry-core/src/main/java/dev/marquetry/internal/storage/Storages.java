@@ -16,7 +16,10 @@ public final class Storages implements Storage {
     /** The storage that holds a location. */
     public Storage of(String location) {
         String scheme = Locations.scheme(location);
-        return scheme == null ? local : byScheme.computeIfAbsent(scheme, key -> provider(key, location).open());
+        return scheme == null
+                ? local
+                : byScheme.computeIfAbsent(
+                        scheme, key -> provider(key, location).open());
     }
 
     private static StorageProvider provider(String scheme, String location) {

@@ -1,0 +1,124 @@
+package dev.marquetry.internal.column;
+
+import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.Bytes;
+
+/**
+ * A bit for each entry, set where its level reaches a threshold, and the count of set bits before each word. Of
+ * definition levels it maps entries to values in a fifth of a byte each, so it stays in cache while rows are gathered.
+ */
+final class LevelBits {
+    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+
+    /** Multiplying by this collects the top bits of a word's bytes in its highest byte. */
+    private static final long COLLECT = 0x0002_0408_1020_4081L;
+
+    private static final int WORDS_PER_BATCH = Values.BATCH / Long.SIZE;
+
+    private final int size;
+    private final long[] bits;
+    private final int[] before;
+
+    /** The levels must be below 128. */
+    LevelBits(Integers levels, int threshold, Arena arena) {
+        this.size = levels.size();
+        int words = size / Long.SIZE + 1;
+        this.bits = arena.longs(words);
+        this.before = arena.ints(words + 1L);
+        before[0] = 0;
+        try (Arena scratch = arena.open()) {
+            byte[] bytes = levels.levels(scratch);
+            for (int from = 0; from < words; from += WORDS_PER_BATCH) {
+                compare(bytes, (0x80 - threshold) * EACH_BYTE, from, Math.min(words, from + WORDS_PER_BATCH));
+            }
+        }
+    }
+
+    /** How many bits are set before an entry, or before the end. */
+    int countBefore(int entry) {
+        return before[entry >>> 6] + Long.bitCount(bits[entry >>> 6] & ((1L << entry) - 1));
+    }
+
+    /** Selects, among the set bits, those of the selected entries. */
+    Selection among(Selection entries, Arena arena) {
+        if (entries instanceof Selection.Indexes chosen) {
+            int[] ranks = arena.ints(chosen.size() + 1L);
+            int count = 0;
+            for (int from = 0; from < chosen.size(); from += Values.BATCH) {
+                count = rankSet(chosen, from, Math.min(chosen.size(), from + Values.BATCH), ranks, count);
+            }
+            return new Selection.Indexes(ranks, 0, count);
+        }
+        Selection.Ranges ranges = (Selection.Ranges) entries;
+        int[] starts = arena.ints(ranges.count());
+        int[] lengths = arena.ints(ranges.count());
+        int total = 0;
+        for (int from = 0; from < ranges.count(); from += Values.BATCH) {
+            total += rankRanges(ranges, from, Math.min(ranges.count(), from + Values.BATCH), starts, lengths);
+        }
+        return new Selection.Ranges(starts, lengths, ranges.count(), total);
+    }
+
+    /** The entries whose bits are clear, and then the number of entries. */
+    int[] listClear(Arena arena) {
+        int count = size - countBefore(size);
+        int[] entries = arena.ints(count + 1L + Long.SIZE);
+        int words = size / Long.SIZE + 1;
+        for (int from = 0; from < words; from += WORDS_PER_BATCH) {
+            listClear(from, Math.min(words, from + WORDS_PER_BATCH), entries);
+        }
+        entries[count] = size;
+        return entries;
+    }
+
+    void release(Arena arena) {
+        arena.release(before);
+        arena.release(bits);
+    }
+
+    /** Adding the bias carries a level that reaches the threshold into its byte's top bit. The last word ends in padding. */
+    private void compare(byte[] levels, long bias, int from, int to) {
+        for (int index = from; index < to; index++) {
+            long word = 0;
+            for (int shift = 0; shift < Long.SIZE; shift += Long.BYTES) {
+                long tops = (Bytes.getLong(levels, index * Long.SIZE + shift) + bias) & (EACH_BYTE << 7);
+                word |= (tops * COLLECT) >>> 56 << shift;
+            }
+            bits[index] = word;
+            before[index + 1] = before[index] + Long.bitCount(word);
+        }
+    }
+
+    /** A clear entry's rank is written too, and overwritten by the next, as the bits follow no pattern to branch on. */
+    private int rankSet(Selection.Indexes chosen, int from, int to, int[] ranks, int firstCount) {
+        int[] indexes = chosen.indexes();
+        int count = firstCount;
+        for (int i = chosen.offset() + from, end = chosen.offset() + to; i < end; i++) {
+            int entry = indexes[i];
+            ranks[count] = countBefore(entry);
+            count += (int) (bits[entry >>> 6] >>> entry) & 1;
+        }
+        return count;
+    }
+
+    private int rankRanges(Selection.Ranges ranges, int from, int to, int[] starts, int[] lengths) {
+        int total = 0;
+        for (int i = from; i < to; i++) {
+            int entry = ranges.starts()[i];
+            starts[i] = countBefore(entry);
+            lengths[i] = countBefore(entry + ranges.lengths()[i]) - starts[i];
+            total += lengths[i];
+        }
+        return total;
+    }
+
+    private void listClear(int from, int to, int[] entries) {
+        for (int index = from; index < to; index++) {
+            int first = index * Long.SIZE;
+            int at = first - before[index];
+            for (long clear = ~bits[index]; clear != 0; clear &= clear - 1) {
+                entries[at++] = first + Long.numberOfTrailingZeros(clear);
+            }
+        }
+    }
+}
