@@ -54,19 +54,23 @@ public record Packing(int width, long base) {
     void lookUp(byte[] data, int from, int count, int[] table, long first, long[] target) {
         int shift = (int) (base - first);
         if (width == Byte.BYTES) {
-            for (int i = 0; i < count; i++) {
-                target[i] = table[(data[from + i] & 0xFF) + shift];
-            }
-        } else if (width == Short.BYTES) {
-            for (int i = 0; i < count; i++) {
-                target[i] = table[Bytes.getUnsignedShort(data, (from + i) * Short.BYTES) + shift];
-            }
+            lookUpBytes(data, from, count, table, shift, target);
         } else {
-            int step = width;
-            int mask = (int) mask();
-            for (int i = 0, position = from * step; i < count; i++, position += step) {
-                target[i] = table[(Bytes.getInt(data, position) & mask) + shift];
-            }
+            lookUpWords(data, from, count, table, shift, target);
+        }
+    }
+
+    private static void lookUpBytes(byte[] data, int from, int count, int[] table, int shift, long[] target) {
+        for (int i = 0; i < count; i++) {
+            target[i] = table[(data[from + i] & 0xFF) + shift];
+        }
+    }
+
+    private void lookUpWords(byte[] data, int from, int count, int[] table, int shift, long[] target) {
+        int step = width;
+        int mask = (int) mask();
+        for (int i = 0, position = from * step; i < count; i++, position += step) {
+            target[i] = table[(Bytes.getInt(data, position) & mask) + shift];
         }
     }
 

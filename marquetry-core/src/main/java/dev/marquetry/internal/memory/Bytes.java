@@ -11,6 +11,14 @@ public final class Bytes {
 
     private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(char[].class, ByteOrder.LITTLE_ENDIAN);
 
+    static {
+        // The quick compiler inlines only an access that has run before; one that has not stays ten times slower.
+        byte[] word = new byte[Long.BYTES];
+        putLong(word, 0, getLong(word, 0));
+        putInt(word, 0, getInt(word, 0));
+        putShort(word, 0, getUnsignedShort(word, 0));
+    }
+
     private Bytes() {}
 
     public static long getLong(byte[] bytes, int offset) {
