@@ -12,11 +12,47 @@
   <name>Marquetry for Hadoop</name>
   <description>Reads and writes any Hadoop file system, such as hdfs://.</description>
 
+  <properties>
+    <!-- The three Hadoop jars must match, and the mini cluster is not published for every release. -->
+    <hadoop.version>3.4.2</hadoop.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.marquetry</groupId>
       <artifactId>marquetry-core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>provided</scope>
+    </dependency>
+
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-runtime</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-minicluster</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.marquetry</groupId>
+      <artifactId>marquetry-core</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

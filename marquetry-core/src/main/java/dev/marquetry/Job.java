@@ -9,6 +9,7 @@ import dev.marquetry.internal.job.VerifyJob;
 import dev.marquetry.internal.output.FileNaming;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.storage.Storage;
+import dev.marquetry.internal.storage.StorageProvider;
 import dev.marquetry.internal.storage.Storages;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -79,6 +80,15 @@ public final class Job {
     /** The folder for spills. By default they go beside a local output, else to the system's temporary folder. */
     public Job tempDirectory(Path folder) {
         return with(next -> next.tempDirectory = Path.of(Marquetry.location(folder)));
+    }
+
+    /** Reaches remote storage through these connectors, in this order, before the defaults on the class path. */
+    public Job using(Connector... connectors) {
+        List<StorageProvider> providers = new ArrayList<>();
+        for (Connector connector : connectors) {
+            providers.add(connector.provider);
+        }
+        return with(next -> next.providers = List.copyOf(providers));
     }
 
     /** Reports progress to a listener. */
@@ -292,8 +302,8 @@ public final class Job {
                 () -> Inspections.of(InspectJob.run(options.inputSettings(), columns, others, storage(), meter)));
     }
 
-    private static Storage storage() {
-        return new Storages();
+    private Storage storage() {
+        return new Storages(options.providers);
     }
 
     private Job with(Consumer<Options> change) {

@@ -1,5 +1,6 @@
 package dev.marquetry;
 
+import dev.marquetry.internal.storage.StorageProvider;
 import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.job.FolderSettings;
 import dev.marquetry.internal.job.InputSettings;
@@ -35,6 +36,8 @@ final class Options implements Cloneable {
 
     @Nullable
     ProgressListener listener;
+
+    List<StorageProvider> providers = List.of();
 
     List<SortKey> sortKeys = List.of();
 

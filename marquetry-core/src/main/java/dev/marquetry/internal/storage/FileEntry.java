@@ -37,7 +37,7 @@ public record FileEntry(String location, long length, String version, long modif
         }
     }
 
-    Failure changed() {
+    public Failure changed() {
         return Failure.storage(
                 location
                         + " was changed or removed while the job ran. Run the job again when nothing else writes to it",

@@ -1,6 +1,5 @@
 package dev.marquetry.internal.storage;
 
-import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.storage.Storage.Succession;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -18,50 +17,12 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Hands the owner, group, mode and access control list of old files on to their successors. */
-final class LocalAccess {
+final class LocalAccess extends Permissions {
     static final boolean UNIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
 
-    private static final int MIXED = -1;
     private static final int MODE_BITS = 07777;
-    private static final int GROUP_AND_OTHER_BITS = 077;
-    private static final int OTHER_BITS = 07;
-    private static final int GROUP_ENTERS = 010;
-    private static final int OTHERS_ENTER = 01;
     private static final int STICKY = 01000;
-
-    /** Who may use a file. An owner or group is {@link #MIXED} for several files that do not share one. */
-    private record Access(int owner, int group, int mode) {
-        static Access of(String location) throws IOException {
-            Map<String, Object> found = Files.readAttributes(Path.of(location), "unix:uid,gid,mode");
-            return new Access(number(found, "uid"), number(found, "gid"), number(found, "mode") & MODE_BITS);
-        }
-
-        private static int number(Map<String, Object> attributes, String name) {
-            return (Integer) Objects.requireNonNull(attributes.get(name));
-        }
-
-        Access narrowedBy(Access other) {
-            return new Access(
-                    owner == other.owner ? owner : MIXED, group == other.group ? group : MIXED, mode & other.mode);
-        }
-
-        /** What is left of a file's access for those who must first enter a folder. */
-        Access behind(Access folder) {
-            boolean groupEnters = (folder.mode & GROUP_ENTERS) != 0;
-            if (groupEnters && (folder.mode & OTHERS_ENTER) != 0) {
-                return this;
-            }
-            int barred = groupEnters && folder.group == group ? OTHER_BITS : GROUP_AND_OTHER_BITS;
-            return new Access(owner, group, mode & ~barred);
-        }
-
-        /** The mode that gives nobody more, whatever group the file has. */
-        int modeForAnyGroup() {
-            int shared = mode & (mode >> 3) & OTHER_BITS;
-            return (mode & ~GROUP_AND_OTHER_BITS) | (shared << 3) | shared;
-        }
-    }
 
     private LocalAccess() {}
 
@@ -85,54 +46,55 @@ final class LocalAccess {
         boolean lists = UNIX && PosixAcls.anyAmong(new ArrayList<>(all));
         for (Succession succession : successions) {
             if (UNIX) {
-                inheritOnUnix(succession, lists);
+                new LocalAccess().inherit(succession, lists);
             } else {
                 inheritOnWindows(succession);
             }
         }
     }
 
-    private static void inheritOnUnix(Succession succession, boolean lists) throws IOException {
-        List<String> old = succession.old();
-        String first = old.get(0);
-        Access wanted = Access.of(first);
-        for (String other : old.subList(1, old.size())) {
-            wanted = wanted.narrowedBy(Access.of(other));
-        }
-        int unguardedMode = wanted.mode;
-        for (String guard : succession.guards()) {
-            wanted = wanted.behind(Access.of(guard));
-        }
-        if (lists && (wanted.group == MIXED || wanted.mode != unguardedMode || !PosixAcls.alike(old))) {
-            throw refusal(first, "access control lists apply here, and no one list is known to fit all the old files");
-        }
-        int mode = wanted.group == MIXED ? wanted.modeForAnyGroup() : wanted.mode;
-        for (String successor : succession.successors()) {
-            Access given = Access.of(successor);
-            boolean groupMatters = lists || mode != wanted.modeForAnyGroup();
-            if (given.group != wanted.group && !tryChange(successor, "unix:gid", wanted.group) && groupMatters) {
-                throw refusal(first, "its group cannot be kept, as you are not in it");
-            }
-            // Where the owner cannot be kept it is this user, who must not gain by that.
-            if (given.owner != wanted.owner && !tryChange(successor, "unix:uid", wanted.owner)) {
-                for (String location : old) {
-                    if (!Files.isReadable(Path.of(location))) {
-                        throw refusal(location, "its owner cannot be kept, and you may not read it");
-                    }
-                }
-            }
-            if (lists) {
-                PosixAcls.copy(first, successor);
-            } else if (given.mode != mode) {
-                Files.setAttribute(Path.of(successor), "unix:mode", mode);
-            }
-        }
+    private static Access of(String location) throws IOException {
+        Map<String, Object> found = Files.readAttributes(Path.of(location), "unix:uid,gid,mode");
+        int mode = (Integer) Objects.requireNonNull(found.get("mode"));
+        return new Access(String.valueOf(found.get("uid")), String.valueOf(found.get("gid")), mode & MODE_BITS);
+    }
+
+    @Override
+    protected Access access(String location) throws IOException {
+        return of(location);
+    }
+
+    @Override
+    protected boolean trySetOwner(String location, String owner) throws IOException {
+        return tryChange(location, "unix:uid", Integer.parseInt(owner));
+    }
+
+    @Override
+    protected boolean trySetGroup(String location, String group) throws IOException {
+        return tryChange(location, "unix:gid", Integer.parseInt(group));
+    }
+
+    @Override
+    protected void setMode(String location, int mode) throws IOException {
+        Files.setAttribute(Path.of(location), "unix:mode", mode);
+    }
+
+    @Override
+    protected boolean isReadable(String location) {
+        return Files.isReadable(Path.of(location));
+    }
+
+    @Override
+    protected boolean listsAlike(List<String> locations) throws IOException {
+        return PosixAcls.alike(locations);
+    }
+
+    @Override
+    protected void copyList(String source, String target) throws IOException {
+        PosixAcls.copy(source, target);
     }
 
     private static boolean tryChange(String location, String attribute, int id) throws IOException {
-        if (id == MIXED) {
-            return false;
-        }
         try {
             Files.setAttribute(Path.of(location), attribute, id, LinkOption.NOFOLLOW_LINKS);
             return true;
@@ -153,27 +115,20 @@ final class LocalAccess {
         }
     }
 
-    private static Failure refusal(String location, String reason) {
-        return Failure.storage(
-                "replacing " + location + " could let more people read it: " + reason
-                        + ". Write to a new output and set its permissions yourself",
-                null);
-    }
-
     /** Whoever can write to a folder that is not sticky, or owns it, could replace its other entries anyway. */
     static boolean isForeign(String location) throws IOException {
         if (!UNIX) {
             return false;
         }
-        Access folder = Access.of(Locations.folderOf(location));
-        int owner = Access.of(location).owner;
-        if ((folder.mode & STICKY) == 0 || owner == folder.owner) {
+        Access folder = of(Locations.folderOf(location));
+        String owner = of(location).owner();
+        if ((folder.mode() & STICKY) == 0 || owner.equals(folder.owner())) {
             return false;
         }
         // Java has no portable way to ask who we are, but a new file is ours.
         Path probe = Files.createTempFile(Path.of(Locations.folderOf(location)), ".marquetry", ".probe");
         try {
-            return owner != Access.of(probe.toString()).owner;
+            return !owner.equals(of(probe.toString()).owner());
         } finally {
             Files.delete(probe);
         }

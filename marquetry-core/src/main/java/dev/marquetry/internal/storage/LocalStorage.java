@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The machine's own file system, with whatever is mounted in it. A location is a path. */
 public final class LocalStorage implements Storage {
+    /** How Hadoop's programs start a local path. It resolves to the plain path, so both spellings meet at one lock. */
+    private static final String FILE_URI = "file://";
+
     @Override
     public @Nullable FileEntry stat(String location) {
         return stat(path(location), location);
@@ -263,8 +266,12 @@ public final class LocalStorage implements Storage {
     }
 
     private static Path path(String location) {
+        boolean uri = location.regionMatches(true, 0, FILE_URI, 0, FILE_URI.length());
+        if (uri && !location.startsWith("/", FILE_URI.length())) {
+            throw Failure.usage(location + " names a host. Write a plain path, or file:// and an absolute one");
+        }
         try {
-            return Path.of(location);
+            return Path.of(uri ? location.substring(FILE_URI.length()) : location);
         } catch (InvalidPathException e) {
             throw Failure.storage(
                     "cannot use the path " + location + ": " + e.getReason()

@@ -23,6 +23,14 @@ public interface Storage {
      */
     record Succession(List<String> old, List<String> guards, List<String> successors) {}
 
+    /**
+     * How many requests about a location are worth having under way at once. Above 1, a request is taken to cost a
+     * round trip, so readers make few and large ones, ahead of their need.
+     */
+    default int concurrency(String location) {
+        return 1;
+    }
+
     /** What is at a location, or null if nothing is. */
     @Nullable
     FileEntry stat(String location);

@@ -4,32 +4,53 @@ import dev.marquetry.internal.failure.Failure;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A job's storage: sends each location to the storage of its scheme, so that inputs and the output may lie apart. */
 public final class Storages implements Storage {
-    private final Storage local = new LocalStorage();
     private final Map<String, Storage> byScheme = new ConcurrentHashMap<>();
+    private final List<StorageProvider> preferred;
+
+    public Storages() {
+        this(List.of());
+    }
+
+    /** The given providers are asked before those on the class path. */
+    public Storages(List<StorageProvider> preferred) {
+        this.preferred = preferred;
+    }
 
     /** The storage that holds a location. */
     public Storage of(String location) {
-        String scheme = Locations.scheme(location);
-        return scheme == null
-                ? local
-                : byScheme.computeIfAbsent(
-                        scheme, key -> provider(key, location).open());
+        String scheme = Objects.requireNonNullElse(Locations.scheme(location), "file");
+        Storage known = byScheme.get(scheme);
+        return known != null ? known : byScheme.computeIfAbsent(scheme, key -> open(key, location));
     }
 
-    private static StorageProvider provider(String scheme, String location) {
+    private Storage open(String scheme, String location) {
+        for (StorageProvider provider : preferred) {
+            if (provider.serves(scheme)) {
+                return provider.open();
+            }
+        }
+        if (scheme.equals("file")) {
+            return new LocalStorage();
+        }
         for (StorageProvider provider : ServiceLoader.load(StorageProvider.class, Storages.class.getClassLoader())) {
             if (provider.serves(scheme)) {
-                return provider;
+                return provider.open();
             }
         }
         throw Failure.usage(location + " needs a module for " + scheme + ":// locations. Add "
                 + (scheme.equals("s3") ? "marquetry-s3" : "marquetry-hadoop and Hadoop") + " to the class path");
+    }
+
+    @Override
+    public int concurrency(String location) {
+        return of(location).concurrency(location);
     }
 
     @Override
