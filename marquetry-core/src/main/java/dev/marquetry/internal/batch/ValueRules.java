@@ -1,0 +1,123 @@
+package dev.marquetry.internal.batch;
+
+import dev.marquetry.internal.column.Values;
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Bytes;
+import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.LogicalType;
+import dev.marquetry.internal.schema.SortOrder;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
+
+/** Refuses the values that a leaf's arrays can hold but its type cannot, and that other readers would choke on. */
+final class ValueRules {
+    private static final int LONG_DIGITS = 18;
+    private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
+
+    private final LogicalType meaning;
+    private final int width;
+    private final boolean text;
+    private long least = Long.MIN_VALUE;
+    private long most = Long.MAX_VALUE;
+
+    ValueRules(Column column) {
+        this.meaning = column.element().logicalType();
+        this.width = column.typeLength();
+        this.text = meaning instanceof LogicalType.Text
+                || meaning instanceof LogicalType.Json
+                || meaning instanceof LogicalType.Enum;
+        if (meaning instanceof LogicalType.Int integer && integer.bits() < Integer.SIZE) {
+            most = Bytes.mask(integer.bits() - (integer.signed() ? 1 : 0));
+            least = integer.signed() ? ~most : 0;
+        } else if (column.order() == SortOrder.FLOAT16) {
+            least = Short.MIN_VALUE;
+            most = Character.MAX_VALUE;
+        } else if (meaning instanceof LogicalType.Decimal decimal && Form.of(column) != Form.BINARY) {
+            most = Bytes.mask(width * Byte.SIZE - 1);
+            if (decimal.precision() <= LONG_DIGITS) {
+                most = Math.min(most, BigInteger.TEN.pow(decimal.precision()).longValue() - 1);
+            }
+            least = -most;
+        }
+    }
+
+    void checkAnyValue() {
+        if (meaning instanceof LogicalType.AlwaysNull) {
+            throw Failure.usage("a value is not null, but the field's type is NULL; give the field another type");
+        }
+    }
+
+    void checkNumbers(long[] words, int count) {
+        for (int i = 0; least > Long.MIN_VALUE && i < count; i++) {
+            if (words[i] < least || words[i] > most) {
+                throw Failure.usage(words[i] + " is not between " + least + " and " + most
+                        + ", as the field's type requires; give the field a wider type");
+            }
+        }
+    }
+
+    /** The offsets of the chosen values must be known to be sound. */
+    void checkStrings(ColumnData.Strings strings, int[] chosen, int count) {
+        int[] offsets = strings.offsets();
+        for (int i = 0; width > 0 && i < count; i++) {
+            int length = offsets[chosen[i] + 1] - offsets[chosen[i]];
+            if (length != width) {
+                throw Failure.usage("value " + chosen[i] + " has " + length + " bytes; give each exactly " + width);
+            }
+        }
+        if (text) {
+            checkText(strings.bytes(), offsets, chosen, count);
+        }
+    }
+
+    /** Most text is ASCII, which one pass over the whole range shows, unless the values are scattered. */
+    private static void checkText(byte[] bytes, int[] offsets, int[] chosen, int count) {
+        int low = Integer.MAX_VALUE;
+        int high = 0;
+        long used = 0;
+        for (int i = 0; i < count; i++) {
+            int start = offsets[chosen[i]];
+            int end = offsets[chosen[i] + 1];
+            low = Math.min(low, start);
+            high = Math.max(high, end);
+            used += end - start;
+        }
+        if (high - low <= 4 * used && isAscii(bytes, low, high)) {
+            return;
+        }
+        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        CharBuffer ignored = CharBuffer.allocate(Values.BATCH);
+        for (int i = 0; i < count; i++) {
+            int start = offsets[chosen[i]];
+            int end = offsets[chosen[i] + 1];
+            if (!isAscii(bytes, start, end) && !isUtf8(ByteBuffer.wrap(bytes, start, end - start), decoder, ignored)) {
+                throw Failure.usage("value " + chosen[i] + " is not UTF-8; mend it, or give the field the type BINARY");
+            }
+        }
+    }
+
+    private static boolean isUtf8(ByteBuffer value, CharsetDecoder decoder, CharBuffer ignored) {
+        decoder.reset();
+        CoderResult result;
+        do {
+            result = decoder.decode(value, ignored.clear(), true);
+        } while (result.isOverflow());
+        return !result.isError();
+    }
+
+    private static boolean isAscii(byte[] bytes, int from, int to) {
+        long seen = 0;
+        int at = from;
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            seen |= Bytes.getLong(bytes, at);
+        }
+        for (; at < to; at++) {
+            seen |= bytes[at];
+        }
+        return (seen & HIGH_BITS) == 0;
+    }
+}
