@@ -94,7 +94,7 @@ public final class Integers implements Values {
     }
 
     /** The values of a sequence of levels, which all fit a byte. Runs are expanded into {@code scratch}, not in place. */
-    byte[] levels(Arena scratch) {
+    public byte[] levels(Arena scratch) {
         if (runs == null && packing.width() == Byte.BYTES && packing.base() == 0) {
             return data;
         }

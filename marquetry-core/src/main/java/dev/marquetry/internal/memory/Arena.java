@@ -44,6 +44,18 @@ public final class Arena implements AutoCloseable {
         return (long[]) borrow(ArrayType.LONG, length);
     }
 
+    public boolean[] booleans(long length) {
+        return (boolean[]) borrow(ArrayType.BOOLEAN, length);
+    }
+
+    public float[] floats(long length) {
+        return (float[]) borrow(ArrayType.FLOAT, length);
+    }
+
+    public double[] doubles(long length) {
+        return (double[]) borrow(ArrayType.DOUBLE, length);
+    }
+
     /** Returns one array early. Does nothing for an array that this arena did not lend. */
     public void release(Object array) {
         int index = borrowed.lastIndexOf(array);

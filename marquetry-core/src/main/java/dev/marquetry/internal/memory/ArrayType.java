@@ -6,7 +6,10 @@ import java.lang.reflect.Array;
 enum ArrayType {
     BYTE(Byte.BYTES),
     INT(Integer.BYTES),
-    LONG(Long.BYTES);
+    LONG(Long.BYTES),
+    BOOLEAN(Byte.BYTES),
+    FLOAT(Float.BYTES),
+    DOUBLE(Double.BYTES);
 
     final int elementBytes;
 
@@ -15,7 +18,14 @@ enum ArrayType {
     }
 
     static ArrayType of(Object array) {
-        return array instanceof byte[] ? BYTE : array instanceof int[] ? INT : LONG;
+        if (array instanceof byte[]) {
+            return BYTE;
+        } else if (array instanceof int[]) {
+            return INT;
+        } else if (array instanceof long[]) {
+            return LONG;
+        }
+        return array instanceof double[] ? DOUBLE : array instanceof float[] ? FLOAT : BOOLEAN;
     }
 
     static long sizeOf(Object array) {
@@ -27,6 +37,9 @@ enum ArrayType {
             case BYTE -> new byte[length];
             case INT -> new int[length];
             case LONG -> new long[length];
+            case BOOLEAN -> new boolean[length];
+            case FLOAT -> new float[length];
+            case DOUBLE -> new double[length];
         };
     }
 }
