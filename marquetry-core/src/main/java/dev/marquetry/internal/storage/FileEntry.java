@@ -30,11 +30,13 @@ public record FileEntry(String location, long length, String version, long modif
         return other != null && length == other.length && version.equals(other.version);
     }
 
-    /** Fails unless the file is still as it was listed. */
-    public void requireUnchanged(Storage storage) {
-        if (!sameVersion(storage.stat(location))) {
+    /** Fails unless the file is still as it was listed, and gives it as it is found now. */
+    public FileEntry requireUnchanged(Storage storage) {
+        FileEntry found = storage.stat(location);
+        if (found == null || !sameVersion(found)) {
             throw changed();
         }
+        return found;
     }
 
     public Failure changed() {

@@ -8,6 +8,14 @@ public interface NewFile extends OutputFile {
     /** Ends the writing, and reports any write that failed late. The file can then be read and published. */
     void finish();
 
+    /**
+     * Lets a storage that sends files in the background go on with the end of this one. Returns false if this storage
+     * does not. Either way {@link #finish} must follow.
+     */
+    default boolean finishLater() {
+        return false;
+    }
+
     /** Lets go of a file that will be deleted. Never fails. */
     void abort();
 }

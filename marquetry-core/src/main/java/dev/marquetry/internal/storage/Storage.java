@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 public interface Storage {
     /** Holds off other jobs, in this process or any other, until it is closed or its process dies. */
     interface Lock extends AutoCloseable {
+        /** Fails if the lock has been lost, as a lease can be. */
+        default void confirm() {}
+
         /** Removes the lock's file and frees the lock. */
         @Override
         void close();
@@ -49,8 +52,33 @@ public interface Storage {
     /** Opens the listed version of a file. Opening, reading or closing fails if it is found to have changed. */
     InputFile open(FileEntry entry);
 
-    /** Starts a file at {@code staged}, where nothing may be yet, that will be published as {@code destination}. */
+    /**
+     * Starts a file at {@code staged}, where nothing may be yet, that will be published as {@code destination}. Once it
+     * is finished, the staged name is all that any process needs to publish or delete it. A file that will stay where it
+     * is written has the same name for both.
+     */
     NewFile create(String staged, String destination);
+
+    /** The same for the successor of some files, on a storage that must fix its access before the first byte. */
+    default NewFile create(String staged, String destination, List<String> predecessors) {
+        return create(staged, destination);
+    }
+
+    /**
+     * Tells a storage that passes new files through the local disk how to do so for an output.
+     *
+     * @param folder where, or null for the system's temporary folder
+     * @param readBack whether staged files will be read, as is assumed without this call
+     */
+    default void stageWith(String output, @Nullable Path folder, boolean readBack) {}
+
+    /**
+     * Whether folders are things in themselves. In an object store they are not: one exists while it holds a file, and
+     * none is made or moved. Names there are always told apart.
+     */
+    default boolean hasFolders(String location) {
+        return true;
+    }
 
     /** Makes a folder inside an existing one. Returns false if the name is taken. */
     boolean createFolder(String location);
@@ -73,6 +101,23 @@ public interface Storage {
     /** Removes a file, a link itself or an empty folder. Returns false if there is none, or the folder is not empty. */
     boolean delete(String location);
 
+    /** Removes published files or links, which are all on one storage, in any order. */
+    default void deleteAll(List<String> files) {
+        if (!files.isEmpty()) {
+            Overlap.at(this, files.get(0)).forEach(files, this::delete);
+        }
+    }
+
+    /** Removes an entry with all that is staged in it, and follows no link. */
+    default void deleteTree(FileEntry entry) {
+        if (entry.folder() && !entry.link()) {
+            for (FileEntry child : list(entry.location())) {
+                deleteTree(child);
+            }
+        }
+        delete(entry.location());
+    }
+
     /** Returns once a file's bytes, or a folder's names, would survive a power cut. */
     void sync(String location);
 
@@ -82,6 +127,14 @@ public interface Storage {
     /** Takes the lock at a location; null if another job holds it, or has just removed its folder. */
     @Nullable
     Lock tryLock(String location);
+
+    /**
+     * Where a lock outlasts its holder for a while, waits until it is free or the holder gives a sign of life. Returns
+     * true for the latter.
+     */
+    default boolean awaitHolder(String lock) {
+        return false;
+    }
 
     /** The local folder for the spills of a job that stages in the given folder. */
     Path scratchFolder(String stagingFolder);

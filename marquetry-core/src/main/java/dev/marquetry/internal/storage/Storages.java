@@ -79,6 +79,21 @@ public final class Storages implements Storage {
     }
 
     @Override
+    public NewFile create(String staged, String destination, List<String> predecessors) {
+        return of(destination).create(staged, destination, predecessors);
+    }
+
+    @Override
+    public void stageWith(String output, @Nullable Path folder, boolean readBack) {
+        of(output).stageWith(output, folder, readBack);
+    }
+
+    @Override
+    public boolean hasFolders(String location) {
+        return of(location).hasFolders(location);
+    }
+
+    @Override
     public boolean createFolder(String location) {
         return of(location).createFolder(location);
     }
@@ -111,6 +126,23 @@ public final class Storages implements Storage {
     @Override
     public boolean delete(String location) {
         return of(location).delete(location);
+    }
+
+    @Override
+    public void deleteAll(List<String> files) {
+        if (!files.isEmpty()) {
+            of(files.get(0)).deleteAll(files);
+        }
+    }
+
+    @Override
+    public void deleteTree(FileEntry entry) {
+        of(entry.location()).deleteTree(entry);
+    }
+
+    @Override
+    public boolean awaitHolder(String lock) {
+        return of(lock).awaitHolder(lock);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.marquetry.internal.storage;
 
 import dev.marquetry.internal.failure.Failure;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
@@ -15,7 +16,10 @@ public final class FaultyStorage {
 
     private static final List<Class<?>> WRAPPED =
             List.of(InputFile.class, NewFile.class, ScratchFile.class, Storage.Lock.class);
-    private static final List<String> NEVER_FAIL = List.of("length", "abort", "scratchFolder", "toString");
+    private static final List<String> NEVER_FAIL = 
+            List.of("length", "abort", "scratchFolder", "toString", "hasFolders", "concurrency", "finishLater");
+    /** Made of other calls, any of which can fail. */
+    private static final List<String> COMPOUND = List.of("deleteAll", "deleteTree");
 
     private final int faultyCall;
     private final boolean fatal;
@@ -59,6 +63,9 @@ public final class FaultyStorage {
     private Object wrap(Class<?> type, Object real) {
         return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
             String name = method.getName();
+            if (COMPOUND.contains(name)) {
+                return InvocationHandler.invokeDefault(proxy, method, arguments);
+            }
             if (real instanceof InputFile file && name.equals("close")) {
                 // A close that fails has still freed its descriptor.
                 file.close();

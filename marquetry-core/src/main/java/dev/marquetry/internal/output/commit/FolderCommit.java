@@ -5,12 +5,16 @@ import dev.marquetry.internal.layout.StagingFolders;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
 import dev.marquetry.internal.storage.NewFile;
+import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.storage.Storage;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +27,26 @@ import org.jspecify.annotations.Nullable;
  *   <li>Old files are removed. From here the only way is forward.
  *   <li>The marker is removed.
  * </ol>
+ *
+ * It asks of a storage only that a staged file can be published or deleted by name, so it needs no rename.
  */
 final class FolderCommit {
+    /** What has become of a new file. */
+    private enum State {
+        STAGED,
+        PUBLISHED,
+        /** It has changed, or another file has its name. */
+        SPOILED,
+        GONE
+    }
+
+    private static final int REMOVALS_AT_ONCE = 1000;
+
     private final Storage storage;
     private final StagingArea area;
     private final Journal journal;
     private final String target;
+    private final Overlap overlap;
     private final List<String> removed = new ArrayList<>();
     private final List<String> spared = new ArrayList<>();
 
@@ -37,6 +55,7 @@ final class FolderCommit {
         this.area = area;
         this.journal = journal;
         this.target = Locations.child(Locations.folderOf(area.location()), journal.target());
+        this.overlap = Overlap.at(storage, target);
     }
 
     /** An empty folder, staged with the right permissions, that becomes the journal's folder of that index. */
@@ -56,7 +75,7 @@ final class FolderCommit {
     void run() {
         refuseLinks();
         String marker = StagingFolders.marker(area.location());
-        NewFile text = storage.create(Journal.location(area), target);
+        NewFile text = storage.create(Journal.location(area), Journal.location(area));
         try {
             journal.write(text);
             text.finish();
@@ -65,8 +84,9 @@ final class FolderCommit {
         }
         storage.sync(Journal.location(area));
         storage.sync(area.files());
+        area.confirmLock();
         try {
-            storage.create(marker, target).finish();
+            storage.create(marker, marker).finish();
             storage.sync(area.location());
             storage.sync(Locations.folderOf(area.location()));
             add(journal.additions());
@@ -87,15 +107,15 @@ final class FolderCommit {
         List<Journal.Addition> pending = new ArrayList<>();
         String lost = null;
         int intact = 0;
-        for (Journal.Addition addition : journal.additions()) {
-            FileEntry staged = storage.stat(StagedTree.stagedFile(area, addition.path()));
-            FileEntry live = storage.stat(live(addition.path()));
-            if (live == null && staged != null && staged.length() == addition.length()) {
+        List<State> states = overlap.map(journal.additions(), this::state);
+        for (int i = 0; i < states.size(); i++) {
+            Journal.Addition addition = journal.additions().get(i);
+            if (states.get(i) == State.STAGED) {
                 pending.add(addition);
-            } else if (!isPublished(addition, staged, live)) {
+            } else if (states.get(i) != State.PUBLISHED) {
                 lost = live(addition.path());
             }
-            intact += staged != null || live != null ? 1 : 0;
+            intact += states.get(i) == State.GONE ? 0 : 1;
         }
         if (lost == null) {
             add(pending);
@@ -103,8 +123,8 @@ final class FolderCommit {
             return true;
         }
         int old = 0;
-        for (Journal.Removal removal : journal.removals()) {
-            old += storage.stat(live(removal.path())) == null ? 0 : 1;
+        for (FileEntry found : find(journal.removals())) {
+            old += found == null ? 0 : 1;
         }
         // Undoing is safe if all the old data is there, or if someone has deleted every file, old and new.
         if (old < journal.removals().size() && old + intact > 0) {
@@ -114,10 +134,20 @@ final class FolderCommit {
         return false;
     }
 
-    /** Publishing may leave the staged name for a moment, as a second link to the same file. */
-    private static boolean isPublished(
-            Journal.Addition addition, @Nullable FileEntry staged, @Nullable FileEntry live) {
-        return live != null && live.length() == addition.length() && (staged == null || staged.sameVersion(live));
+    private State state(Journal.Addition addition) {
+        FileEntry staged = storage.stat(StagedTree.stagedFile(area, addition.path()));
+        FileEntry live = storage.stat(live(addition.path()));
+        if (live == null) {
+            return staged == null ? State.GONE : staged.length() == addition.length() ? State.STAGED : State.SPOILED;
+        }
+        // Publishing may leave the staged name for a moment, as a second link to the same file.
+        return live.length() == addition.length() && (staged == null || staged.sameVersion(live))
+                ? State.PUBLISHED
+                : State.SPOILED;
+    }
+
+    private List<@Nullable FileEntry> find(List<Journal.Removal> removals) {
+        return overlap.map(removals, removal -> storage.stat(live(removal.path())));
     }
 
     private void add(List<Journal.Addition> additions) {
@@ -130,45 +160,77 @@ final class FolderCommit {
                 storage.rename(stagedFolder(area, i), folder);
             }
         }
-        for (Journal.Addition addition : additions) {
-            storage.publish(StagedTree.stagedFile(area, addition.path()), live(addition.path()));
-        }
+        overlap.forEach(
+                additions,
+                addition -> storage.publish(StagedTree.stagedFile(area, addition.path()), live(addition.path())));
         if (!journal.removals().isEmpty()) {
             sync(foldersOfAdditions());
         }
     }
 
     private void remove() {
-        for (Journal.Removal removal : journal.removals()) {
-            String file = live(removal.path());
-            FileEntry found = storage.stat(file);
-            // A link to an old file that has just been removed no longer matches, but holds nothing either.
-            if (found != null && found.kind() != FileEntry.Kind.OTHER && !removal.matches(found)) {
-                spared.add(file);
-            } else {
-                FileNames.deleteChecksum(storage, file);
-                storage.delete(file);
-                removed.add(file);
-            }
+        // Files go soon after they were looked at, which leaves little time for a change to pass unseen.
+        for (int from = 0; from < journal.removals().size(); from += REMOVALS_AT_ONCE) {
+            remove(journal.removals()
+                    .subList(from, Math.min(journal.removals().size(), from + REMOVALS_AT_ONCE)));
         }
         NavigableSet<String> folders = foldersOfRemovals();
-        for (Iterator<String> deepestFirst = folders.descendingIterator(); deepestFirst.hasNext(); ) {
-            String folder = deepestFirst.next();
-            if (storage.delete(folder) || storage.stat(folder) == null) {
-                deepestFirst.remove();
-            }
-        }
+        removeEmpty(folders);
         sync(folders);
         end();
     }
 
-    private void undo() {
-        for (Journal.Addition addition : journal.additions()) {
-            FileEntry staged = storage.stat(StagedTree.stagedFile(area, addition.path()));
-            if (isPublished(addition, staged, storage.stat(live(addition.path())))) {
-                storage.delete(live(addition.path()));
+    private void remove(List<Journal.Removal> removals) {
+        List<@Nullable FileEntry> found = find(removals);
+        List<FileEntry> going = new ArrayList<>();
+        for (int i = 0; i < removals.size(); i++) {
+            FileEntry file = found.get(i);
+            // A link to an old file that has just been removed no longer matches, but holds nothing either.
+            if (file != null && file.kind() != FileEntry.Kind.OTHER && !removals.get(i).matches(file)) {
+                spared.add(file.location());
+                continue;
+            }
+            removed.add(live(removals.get(i).path()));
+            if (file != null) {
+                going.add(file);
             }
         }
+        storage.deleteAll(locations(FileNames.checksums(storage, going).values()));
+        storage.deleteAll(locations(going));
+    }
+
+    private static List<String> locations(Collection<FileEntry> files) {
+        List<String> locations = new ArrayList<>();
+        files.forEach(file -> locations.add(file.location()));
+        return locations;
+    }
+
+    /** Takes the folders that are empty out of the storage and of the set, deepest first. */
+    private void removeEmpty(Set<String> folders) {
+        Set<String> receivers = foldersOfAdditions();
+        Map<Integer, List<String>> byDepth = new TreeMap<>(Comparator.reverseOrder());
+        for (String folder : folders) {
+            if (!receivers.contains(folder)) {
+                byDepth.computeIfAbsent(folder.split("/", -1).length, depth -> new ArrayList<>())
+                        .add(folder);
+            }
+        }
+        for (List<String> level : byDepth.values()) {
+            List<Boolean> gone = overlap.map(level, folder -> storage.delete(folder) || storage.stat(folder) == null);
+            for (int i = 0; i < level.size(); i++) {
+                if (gone.get(i)) {
+                    folders.remove(level.get(i));
+                }
+            }
+        }
+    }
+
+    private void undo() {
+        overlap.forEach(journal.additions(), addition -> {
+            if (state(addition) == State.PUBLISHED) {
+                storage.delete(live(addition.path()));
+            }
+        });
         for (int i = journal.folders().size() - 1; i >= 0; i--) {
             FileEntry folder = storage.stat(live(journal.folders().get(i)));
             if (folder != null && folder.folder()) {

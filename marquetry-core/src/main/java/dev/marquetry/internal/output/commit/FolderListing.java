@@ -8,6 +8,7 @@ import dev.marquetry.internal.layout.TableFormats;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.storage.Storage;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +52,7 @@ final class FolderListing {
         this.existing = existing;
         this.rewritten = rewritten;
         if (storage.stat(target) != null) {
-            walk("", true);
+            walk("", storage.list(target), true);
         }
         if (files.isEmpty() && otherKind != null) {
             throw Failure.usage(target + " holds " + otherKind + ", and " + kind.title()
@@ -63,20 +65,26 @@ final class FolderListing {
         var unused = new FolderListing(storage, target, FileKind.PARQUET, ExistingOutput.FAIL, null);
     }
 
-    private void walk(String path, boolean onlyPartitions) {
+    private void walk(String path, List<FileEntry> entries, boolean onlyPartitions) {
         String identity = HiveNames.identity(path);
         if (onlyPartitions) {
             spellings.putIfAbsent(identity, path);
         }
-        for (FileEntry entry : storage.list(Locations.child(target, path))) {
+        Map<String, List<FileEntry>> listed = new HashMap<>();
+        for (int i = 0; i < entries.size(); i++) {
+            FileEntry entry = entries.get(i);
             TableFormats.refuseMarker(storage, entry);
             StagingFolders.refuseMarker(storage, entry);
             if (HiveNames.isHidden(entry.name(), entry.folder())) {
                 continue;
             }
             String below = Locations.relative(target, entry.location());
-            if (entry.folder() && !entry.link()) {
-                walk(below, onlyPartitions && HiveNames.isPartition(entry.name()));
+            if (isWalked(entry)) {
+                if (listed.isEmpty()) {
+                    listAhead(entries.subList(i, entries.size()), listed);
+                }
+                List<FileEntry> inside = Objects.requireNonNull(listed.remove(entry.location()));
+                walk(below, inside, onlyPartitions && HiveNames.isPartition(entry.name()));
             } else if (existing == ExistingOutput.FAIL) {
                 throw Failure.storage(
                         target + " already exists and holds " + below + ". Choose another output, or say what to do"
@@ -94,6 +102,25 @@ final class FolderListing {
                     otherKind = entry.location();
                 }
             }
+        }
+    }
+
+    private static boolean isWalked(FileEntry entry) {
+        return entry.folder() && !entry.link() && !HiveNames.isHidden(entry.name(), true);
+    }
+
+    /** Lists the next folders among some entries, as many as the storage takes at once. */
+    private void listAhead(List<FileEntry> entries, Map<String, List<FileEntry>> listed) {
+        Overlap overlap = Overlap.at(storage, target);
+        List<String> folders = new ArrayList<>();
+        for (int i = 0; i < entries.size() && folders.size() < overlap.width(); i++) {
+            if (isWalked(entries.get(i))) {
+                folders.add(entries.get(i).location());
+            }
+        }
+        List<List<FileEntry>> contents = overlap.map(folders, storage::list);
+        for (int i = 0; i < folders.size(); i++) {
+            listed.put(folders.get(i), contents.get(i));
         }
     }
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What a job will do to an output folder, checked against the rules for replacing data. Planning writes nothing. */
 public final class FolderPlan {
@@ -23,6 +24,7 @@ public final class FolderPlan {
     private final boolean inPlace;
     private final FolderListing listing;
     private final List<FileEntry> neighbours;
+    private @Nullable Successions successions;
 
     /** Takes the target as {@link #resolve} gave it. */
     FolderPlan(Storage storage, String target, FolderRequest request) {
@@ -154,6 +156,15 @@ public final class FolderPlan {
                 yield replaced;
             }
         };
+    }
+
+    /** The old files whose access a new file in a partition takes on. */
+    public synchronized List<String> predecessors(String partitionPath) {
+        if (successions == null) {
+            boolean chosenLater = request.existing() == ExistingOutput.REPLACE_PARTITIONS;
+            successions = new Successions(this, chosenLater ? listing.files() : replaced(List.of()));
+        }
+        return successions.predecessors(partitionPath);
     }
 
     /** Refuses to replace data, other than the job's input, with nothing. */

@@ -3,6 +3,7 @@ package dev.marquetry.internal.output.commit;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.storage.Storage;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
@@ -97,11 +98,15 @@ final class InputOverlap {
     }
 
     void requireUnchanged() {
+        int width = 1;
         for (FileEntry input : inputs) {
+            width = Math.max(width, storage.concurrency(input.location()));
+        }
+        new Overlap(width).forEach(inputs, input -> {
             if (!input.folder()) {
                 input.requireUnchanged(storage);
             }
-        }
+        });
     }
 
     /**

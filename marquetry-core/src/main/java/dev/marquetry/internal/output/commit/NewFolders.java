@@ -17,12 +17,14 @@ final class NewFolders {
     /** The folder itself if it exists, or else the closest one above it that does. */
     static String nearestExisting(Storage storage, String folder) {
         String parent = Locations.parent(folder);
-        return parent == null || storage.stat(folder) != null ? folder : nearestExisting(storage, parent);
+        return parent == null || !storage.hasFolders(folder) || storage.stat(folder) != null
+                ? folder
+                : nearestExisting(storage, parent);
     }
 
     void ensure(String folder) {
         String parent = Locations.parent(folder);
-        if (parent != null && storage.stat(folder) == null) {
+        if (parent != null && storage.hasFolders(folder) && storage.stat(folder) == null) {
             ensure(parent);
             if (storage.createFolder(folder)) {
                 created.add(folder);

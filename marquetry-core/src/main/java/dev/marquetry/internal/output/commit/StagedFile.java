@@ -33,7 +33,7 @@ public final class StagedFile implements AutoCloseable {
         this.inputs = inputs;
         this.area = area;
         this.staged = Locations.child(area.files(), "output");
-        this.file = storage.create(staged, target);
+        this.file = storage.create(staged, target, old == null ? List.of() : List.of(target));
     }
 
     /**
@@ -162,6 +162,7 @@ public final class StagedFile implements AutoCloseable {
                             + " appeared while the job ran, and was left as it is. Move it away or choose another output",
                     null);
         }
+        area.confirmLock();
         area.ensureFolder(folder);
         FileNames.deleteChecksum(storage, target);
         if (old == null) {

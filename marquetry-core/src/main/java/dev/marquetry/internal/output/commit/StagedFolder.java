@@ -5,6 +5,7 @@ import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.layout.StagingFolders;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.storage.Storage.Succession;
 import java.nio.file.Path;
@@ -13,11 +14,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An output that is a folder. Its files are written in the staging area. A new folder then goes live in one step, and an
- * existing one under a journal. Closing without a commit leaves nothing behind.
+ * An output that is a folder. Its files are written in the staging area. A new folder then goes live in one step
+ * where folders can be moved, and any other under a journal. Closing without a commit leaves nothing behind.
  */
 public final class StagedFolder implements AutoCloseable {
     /** The summary that some writers keep of all of a dataset's footers, which is false once a file is replaced. */
@@ -79,15 +81,16 @@ public final class StagedFolder implements AutoCloseable {
         if (!replaced.isEmpty()) {
             requireRemovable(replaced);
             String probe = Locations.child(area.files(), "probe");
-            storage.create(probe, plan.target()).finish();
+            storage.create(probe, probe).finish();
             storage.inheritAccess(new Successions(plan, replaced).rehearsal(probe));
         }
     }
 
-    private void requireRemovable(List<FileEntry> replaced) {
-        Set<String> folders = new HashSet<>();
-        for (FileEntry file : replaced) {
-            file.requireUnchanged(storage);
+    /** Gives the files as a commit will find them, since a listing may round their times in another way. */
+    private List<Journal.Removal> requireRemovable(List<FileEntry> replaced) {
+        Set<String> folders = ConcurrentHashMap.newKeySet();
+        return overlap().map(replaced, file -> {
+            FileEntry found = file.requireUnchanged(storage);
             String folder = Locations.folderOf(file.location());
             if (folders.add(folder) && !storage.canMove(area.files(), folder)) {
                 throw Failure.storage(
@@ -95,7 +98,12 @@ public final class StagedFolder implements AutoCloseable {
                                 + plan.target() + ". Check its permissions, or choose another output",
                         null);
             }
-        }
+            return removal(found);
+        });
+    }
+
+    private Overlap overlap() {
+        return Overlap.at(storage, plan.target());
     }
 
     public FolderPlan plan() {
@@ -135,10 +143,12 @@ public final class StagedFolder implements AutoCloseable {
     public Committed commit() {
         List<StagedPart> parts = tree.parts();
         for (StagedPart part : parts) {
-            part.seal();
+            part.finish();
         }
         plan.overlap().requireUnchanged();
-        if (plan.listing().folderOf("") == null && storage.stat(plan.target()) == null) {
+        if (storage.hasFolders(plan.target())
+                && plan.listing().folderOf("") == null
+                && storage.stat(plan.target()) == null) {
             return commitWhole(parts);
         }
         if (plan.request().existing() == ExistingOutput.FAIL) {
@@ -157,6 +167,7 @@ public final class StagedFolder implements AutoCloseable {
             storage.rename(part.staged(), Locations.child(top, part.path()));
             added.add(part.location());
         }
+        area.confirmLock();
         area.ensureFolder(Locations.folderOf(plan.target()));
         storage.rename(top, plan.target());
         return new Committed(added, List.of(), List.of());
@@ -166,25 +177,22 @@ public final class StagedFolder implements AutoCloseable {
     private Journal prepare(List<StagedPart> parts, List<FileEntry> replaced) {
         String target = plan.target();
         plan.refuseEmpty(replaced, () -> !parts.isEmpty());
-        List<Journal.Addition> additions = new ArrayList<>();
+        List<Journal.Addition> additions = overlap()
+                .map(parts, part -> new Journal.Addition(part.path(), part.stagedEntry().length()));
         Set<String> receivers = new TreeSet<>();
         for (StagedPart part : parts) {
-            additions.add(new Journal.Addition(part.path(), part.stagedEntry().length()));
             FolderCommit.addFoldersAbove(target, part.location(), receivers);
         }
         List<String> folders = new ArrayList<>();
         for (String folder : receivers) {
-            if (storage.stat(folder) == null) {
+            if (storage.hasFolders(folder) && storage.stat(folder) == null) {
                 folders.add(Locations.relative(target, folder));
             }
         }
         List<Journal.Removal> removals = new ArrayList<>();
         if (!replaced.isEmpty()) {
-            requireRemovable(replaced);
+            removals = requireRemovable(replaced);
             inheritAccess(new Successions(plan, replaced), parts, folders.size());
-            for (FileEntry file : replaced) {
-                removals.add(removal(file));
-            }
             if (summary != null) {
                 removals.add(0, removal(summary));
             }

@@ -23,7 +23,7 @@ public final class StagedPart implements OutputFile {
         this.tree = tree;
         this.partitionPath = partitionPath;
         this.name = name;
-        this.file = tree.storage().create(staged(), location());
+        this.file = tree.storage().create(staged(), location(), tree.predecessors(partitionPath));
     }
 
     /** The file's folder below the target, as it will be spelled. */
@@ -60,8 +60,15 @@ public final class StagedPart implements OutputFile {
         unsealed().suspend();
     }
 
-    /** Ends the writing. Files that join existing data are flushed here, so that workers share that wait. */
+    /** Ends the writing. The file may still be on its way to the storage; {@link #stagedEntry} waits for that. */
     public void seal() {
+        if (file != null && !file.finishLater()) {
+            finish();
+        }
+    }
+
+    /** Files that join existing data are flushed here, so that workers share that wait. */
+    void finish() {
         if (file != null) {
             file.finish();
             if (tree.durable()) {
@@ -73,7 +80,7 @@ public final class StagedPart implements OutputFile {
 
     /** Seals the file and gives it as staged, so that it can be verified. */
     public FileEntry stagedEntry() {
-        seal();
+        finish();
         return StagingArea.requireWritten(tree.storage(), staged(), length);
     }
 

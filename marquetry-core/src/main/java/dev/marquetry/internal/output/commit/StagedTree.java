@@ -100,7 +100,7 @@ final class StagedTree {
         boolean joins = plan.inPlace() || plan.request().existing() == ExistingOutput.APPEND;
         String spelled = live != null && joins ? Locations.name(live) : name;
         String path = parent.isEmpty() ? spelled : parent + "/" + spelled;
-        if (targetExisted && !path.equals(live)) {
+        if (targetExisted && storage.hasFolders(target()) && !path.equals(live)) {
             refuseAlias(Locations.child(target(), path));
         }
         if (!storage.createFolder(Locations.child(top(area), path))) {
@@ -144,6 +144,10 @@ final class StagedTree {
     /** Whether the new files join or replace data, which a power cut must not leave unreadable. */
     boolean durable() {
         return generation != null || plan.inPlace();
+    }
+
+    List<String> predecessors(String partitionPath) {
+        return plan.predecessors(partitionPath);
     }
 
     Storage storage() {

@@ -8,6 +8,7 @@ import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
 import dev.marquetry.internal.storage.Storage;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -127,6 +128,9 @@ final class StagingArea implements AutoCloseable {
             if (tryLock()) {
                 return;
             }
+            if (storage.awaitHolder(lockFile())) {
+                break;
+            }
             LockSupport.parkNanos(LOCK_PAUSE_NANOS);
         }
         throw Failure.storage("another job is writing to " + root + ". Wait for it to end, then try again", null);
@@ -144,8 +148,17 @@ final class StagingArea implements AutoCloseable {
                             + " is needed for staging, but belongs to another user. Have it removed, or choose another output",
                     null);
         }
-        lock = storage.tryLock(Locations.child(location, "lock"));
+        lock = storage.tryLock(lockFile());
         return lock != null;
+    }
+
+    private String lockFile() {
+        return Locations.child(location, "lock");
+    }
+
+    /** Fails if another job may have taken the area over. A commit begins with this. */
+    void confirmLock() {
+        Objects.requireNonNull(lock).confirm();
     }
 
     /** Clears what dead jobs left for other outputs in the same folder. */
@@ -199,17 +212,8 @@ final class StagingArea implements AutoCloseable {
     private void deleteFiles() {
         FileEntry files = storage.stat(files());
         if (files != null && !isCommitting()) {
-            deleteTree(files);
+            storage.deleteTree(files);
         }
-    }
-
-    private void deleteTree(FileEntry entry) {
-        if (entry.folder() && !entry.link()) {
-            for (FileEntry child : storage.list(entry.location())) {
-                deleteTree(child);
-            }
-        }
-        storage.delete(entry.location());
     }
 
     /** Frees the lock, and removes the area unless a commit is unfinished. Never fails: the next job clears up. */

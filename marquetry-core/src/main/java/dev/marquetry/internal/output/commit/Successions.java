@@ -48,19 +48,28 @@ final class Successions {
         return successions;
     }
 
+    /** The old files that bear on a new file in a partition. */
+    List<String> predecessors(String partitionPath) {
+        List<String> own = sameLayout ? oldByPartition.get(HiveNames.identity(partitionPath)) : null;
+        if (own != null) {
+            return own;
+        }
+        return !sameLayout || plan.request().existing() == ExistingOutput.REPLACE ? oldFiles : List.of();
+    }
+
+    @SuppressWarnings("ReferenceEquality") // Each list of predecessors exists once.
     List<Succession> ofFiles(List<StagedPart> parts) {
         Map<String, Succession> byPartition = new HashMap<>();
         List<String> others = new ArrayList<>();
         for (StagedPart part : parts) {
-            String identity = HiveNames.identity(part.partitionPath());
-            List<String> old = sameLayout ? oldByPartition.get(identity) : null;
-            if (old != null) {
+            List<String> old = predecessors(part.partitionPath());
+            if (old == oldFiles) {
+                others.add(part.staged());
+            } else if (!old.isEmpty()) {
                 byPartition
-                        .computeIfAbsent(identity, absent -> new Succession(old, List.of(), new ArrayList<>()))
+                        .computeIfAbsent(old.get(0), absent -> new Succession(old, List.of(), new ArrayList<>()))
                         .successors()
                         .add(part.staged());
-            } else if (!sameLayout || plan.request().existing() == ExistingOutput.REPLACE) {
-                others.add(part.staged());
             }
         }
         List<Succession> successions = new ArrayList<>(byPartition.values());
