@@ -1,4 +1,4 @@
-/** Reads and writes s3:// locations. */
+/** Storage for {@code s3://} locations. Having this module on the class path is all that a job needs. */
 @NullMarked
 package dev.marquetry.s3;
 
