@@ -31,6 +31,7 @@ note_location() {
 # A list that is remote, or a pipe, is left for the command to read, and may name anything.
 note_list() {
   if [ -f "$1" ] && [ "$1" = "${1#/dev/}" ]; then
+    # shellcheck disable=SC2013
     for scheme in $(LC_ALL=C awk 'match($0, "[A-Za-z0-9+.-]+://") {
         scheme = substr($0, RSTART, RLENGTH)
         if (!seen[scheme]++) print scheme
