@@ -1,9 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Finds a Java and starts the program on it.
 
-NEWLINE='
-'
-
 # Under an ASCII locale Java cannot name a file with an accent. A UTF-8 locale that is asked for but not installed, as
 # in many containers, is ASCII too, so the C library's own takes its place.
 use_utf8() {
@@ -49,12 +46,11 @@ find_java() {
   [ "${java_major:-0}" -ge 17 ] || need_java "the Java in $java_home is too old"
 }
 
-# Succeeds if the command's arguments name a few files, of under 48 MiB together, and no other input. A compaction
-# gathers no rows, so it leaves the optimising compiler less to gain: there folders count too, and up to 384 MiB.
+# Succeeds if the input is too small for the optimising compiler to repay its cost, which takes a job of about two
+# seconds. On dense or nested data that is 96 MiB of files, or three times as much where no row moves.
 input_is_small() (
-  command=${1:-}
-  most=48
-  [ "$command" != compact ] || most=384
+  most=96
+  [ "${1:-}" != compact ] || most=$((most * 3))
   [ $# -le 100 ] || return 1
   previous=
   for argument; do
@@ -62,20 +58,16 @@ input_is_small() (
     case $previous in
       -o | --output | --temp-dir | --columns | --where) ;;
       *)
-        case $argument in - | @* | *://* | *[*?[]*) return 1 ;; esac
-        [ ! -d "$argument" ] || [ "$command" = compact ] || return 1
+        case $argument in --output=*) ;; - | @* | *://* | *[*?[]*) return 1 ;; esac
         [ ! -e "$argument" ] || set -- "$@" "$argument"
         ;;
     esac
     previous=$argument
   done
   [ $# -gt 0 ] || return 1
-  sizes=$(exec du -cskL -- "$@" 2>/dev/null) || return 1
-  # The last line is the total.
-  read -r total _ <<END
-${sizes##*"$NEWLINE"}
-END
-  [ "$total" -lt $((most * 1024)) ]
+  # The last line is the total. A tree of many files is not walked to its end.
+  total=$(du -ackL -- "$@" 2>/dev/null | sed -n '5000q;$p')
+  parse_number "${total%%[!0-9]*}" && [ "$number" -lt $((most * 1024)) ]
 )
 
 # Replaces this process with the program, as find_cache, find_extras and size_heap have set it up.
