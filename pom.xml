@@ -246,6 +246,39 @@
         </plugins>
       </build>
     </profile>
+    <!-- A module descriptor joins the jar only when it is packaged, so that tests run on the class path. -->
+    <profile>
+      <id>module</id>
+      <activation>
+        <file>
+          <exists>${basedir}/src/main/module/module-info.java</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.moditect</groupId>
+            <artifactId>moditect-maven-plugin</artifactId>
+            <version>1.2.2.Final</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>add-module-info</goal>
+                </goals>
+                <configuration>
+                  <overwriteExistingFiles>true</overwriteExistingFiles>
+                  <failOnWarning>false</failOnWarning>
+                  <module>
+                    <moduleInfoFile>src/main/module/module-info.java</moduleInfoFile>
+                  </module>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- For ./marquetry, which builds in a folder of its own, so that it never disturbs a developer's build. It has its
          jars before the test phases, which would download the tests' libraries even if they were skipped. -->
     <profile>

@@ -77,7 +77,7 @@ exec_java() {
   options="-XX:+UseSerialGC -Xms$first_heap -Xmx$heap -Xmn$young -XX:PretenureSizeThreshold=32k -XX:-UseCompressedOops"
   # The heap grows in few steps, and the collection before each leaves the arrays where they are.
   options="$options -XX:MinHeapFreeRatio=60 -XX:MaxHeapFreeRatio=100 -XX:MarkSweepAlwaysCompactCount=1000"
-  options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr"
+  options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UnlockDiagnosticVMOptions"
   options="$options -Dmarquetry.memory=$memory -Dmarquetry.young=$young"
   # The kernels are short loops that run hot at once. Compiling them early, and inlining less around them, takes about a
   # second off every job. On a small input the optimising compiler would not repay even what is left of its cost.
@@ -87,6 +87,8 @@ exec_java() {
   options="$options -XX:FreqInlineSize=60 -XX:InlineSmallCode=600"
   if input_is_small "$@"; then
     options="$options -XX:TieredStopAtLevel=1"
+    # Picocli's class files are too old to be verified in the class archive, and doing so on every run takes 15 ms.
+    [ -n "$extra_classes" ] || options="$options -XX:-BytecodeVerificationRemote"
   fi
   if [ "$memory" -lt $((4000 * MB)) ]; then
     # Each compiler thread can hold tens of megabytes.
@@ -97,7 +99,7 @@ exec_java() {
   fi
   if [ "$java_major" -lt 25 ]; then
     # Codecs hold off the collector while they work, and by default an allocation gives up after waiting twice.
-    options="$options -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100"
+    options="$options -XX:GCLockerRetryAllocationCount=100"
   fi
   if [ -t 2 ] && [ "${TERM:-}" != dumb ]; then
     size=$(stty size <&2) || size=
