@@ -6,6 +6,7 @@ import re
 import select
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -21,6 +22,8 @@ VERSION = ARCHIVE.name.removeprefix("marquetry-").removesuffix(".tar.gz")
 HOME = SCRATCH / "my programs" / f"marquetry-{VERSION}"
 SAMPLE = HOME / "samples/lineitem.parquet"
 RUNTIME = SCRATCH / "java runtime"
+# Beside this Python are the programs that .ci/run installs.
+os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)
 LIBRARIES = {"core": "dev.marquetry"} | {name: f"dev.marquetry.{name}" for name in ["arrow", "s3", "hadoop", "spark"]}
 
 

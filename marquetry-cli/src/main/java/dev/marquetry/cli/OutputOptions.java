@@ -29,7 +29,10 @@ final class OutputOptions {
 
     OutputOptions(Syntax syntax) {
         output = syntax.required(
-                "OUTPUT", "A name that ends in .parquet or .arrow is one file; any other is a folder.", "-o", "--output");
+                "OUTPUT",
+                "A name that ends in .parquet or .arrow is one file; any other is a folder.",
+                "-o",
+                "--output");
         format = syntax.choice(
                 "FORMAT",
                 List.of("parquet", "arrow"),
