@@ -91,6 +91,15 @@ public final class Job {
         return with(next -> next.providers = List.copyOf(providers));
     }
 
+    /**
+     * Runs on a cluster, which reads the footers, orders the rows and writes the files; this process plans and commits.
+     * The rows and their order are the same. The output must be a folder, and a partition may get several files.
+     * Storage is the cluster's, and {@link #memory}, {@link #threads} and {@link #tempDirectory} bound only this process.
+     */
+    public Job on(Cluster cluster) {
+        return with(next -> next.scheduler = cluster.scheduler);
+    }
+
     /** Reports progress to a listener. */
     public Job progress(ProgressListener listener) {
         return with(next -> next.listener = Objects.requireNonNull(listener));
@@ -303,7 +312,10 @@ public final class Job {
     }
 
     private Storage storage() {
-        return new Storages(options.providers);
+        if (options.scheduler != null && !options.providers.isEmpty()) {
+            throw new UsageException("a job on a cluster reaches storage as the cluster does; leave out the connectors");
+        }
+        return options.scheduler == null ? new Storages(options.providers) : options.scheduler.openStorage();
     }
 
     private Job with(Consumer<Options> change) {

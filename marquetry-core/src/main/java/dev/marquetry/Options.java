@@ -1,11 +1,12 @@
 package dev.marquetry;
 
-import dev.marquetry.internal.storage.StorageProvider;
 import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.job.FolderSettings;
 import dev.marquetry.internal.job.InputSettings;
 import dev.marquetry.internal.job.RewriteSettings;
 import dev.marquetry.internal.output.FileNaming;
+import dev.marquetry.internal.schedule.Scheduler;
+import dev.marquetry.internal.storage.StorageProvider;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -38,6 +39,9 @@ final class Options implements Cloneable {
     ProgressListener listener;
 
     List<StorageProvider> providers = List.of();
+
+    @Nullable
+    Scheduler scheduler;
 
     List<SortKey> sortKeys = List.of();
 
@@ -82,7 +86,7 @@ final class Options implements Cloneable {
     }
 
     InputSettings inputSettings() {
-        return new InputSettings(inputs, columns, where, sourceColumn, memory, threads, tempDirectory);
+        return new InputSettings(inputs, columns, where, sourceColumn, memory, threads, tempDirectory, scheduler);
     }
 
     RewriteSettings rewriteSettings(String output) {
@@ -91,7 +95,7 @@ final class Options implements Cloneable {
                 : Objects.requireNonNullElse(FileKind.ofName(output), FileKind.PARQUET);
         return new RewriteSettings(
                 inputSettings(),
-                output,
+                scheduler == null ? output : scheduler.locate(output),
                 kind,
                 SortKey.settings(sortKeys),
                 new FolderSettings(

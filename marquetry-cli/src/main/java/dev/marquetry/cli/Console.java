@@ -2,6 +2,8 @@ package dev.marquetry.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.marquetry.Cluster;
+import dev.marquetry.Job;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,6 +12,7 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +27,7 @@ final class Console {
     private final PrintStream err;
     private final int terminalColumns;
     private @Nullable IOException outFailure;
+    private @Nullable Supplier<Cluster> cluster;
     private boolean verbose;
     private boolean statusShown;
 
@@ -37,6 +41,15 @@ final class Console {
     /** The width of the terminal on standard error, or 0 if there is none. */
     int terminalColumns() {
         return terminalColumns;
+    }
+
+    void setCluster(@Nullable Supplier<Cluster> cluster) {
+        this.cluster = cluster;
+    }
+
+    /** A job on the cluster that this console drives, if it drives one. */
+    Job place(Job job) {
+        return cluster == null ? job : job.on(cluster.get());
     }
 
     void setVerbose(boolean verbose) {

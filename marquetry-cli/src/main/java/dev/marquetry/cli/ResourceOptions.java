@@ -27,7 +27,7 @@ final class ResourceOptions {
         Size budget = Launch.budget(memory.isGiven() ? memory.read(ResourceOptions::limit) : Launch.processMemory());
         console.detail("memory: " + Launch.processMemory() + " for the process, " + budget + " of it for buffers");
         job = threads.apply(job.memory(budget), (next, text) -> next.threads(Option.number(text)));
-        return tempDirectory.apply(job, (next, text) -> next.tempDirectory(Path.of(text)));
+        return console.place(tempDirectory.apply(job, (next, text) -> next.tempDirectory(Path.of(text))));
     }
 
     private static Size limit(String text) {

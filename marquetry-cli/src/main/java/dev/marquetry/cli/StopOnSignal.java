@@ -30,11 +30,19 @@ final class StopOnSignal extends Thread {
 
     /** Ends the process, whether or not a signal has begun to. */
     void exit(ExitStatus status) {
+        if (remove(status)) {
+            System.exit(status.code());
+        }
+    }
+
+    /** Ends the guard. Returns false if a signal has come, which now ends the process with this status. */
+    boolean remove(ExitStatus status) {
         try {
             Runtime.getRuntime().removeShutdownHook(this);
-            System.exit(status.code());
+            return true;
         } catch (IllegalStateException shuttingDown) {
             outcome.add(status);
+            return false;
         }
     }
 

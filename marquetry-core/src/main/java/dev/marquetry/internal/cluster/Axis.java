@@ -11,6 +11,7 @@ import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.order.RowSorter;
 import dev.marquetry.internal.order.SortedDictionary;
 import dev.marquetry.internal.schema.SortOrder;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Objects;
 
@@ -18,7 +19,9 @@ import java.util.Objects;
  * One column's coordinate: the share of the sample that orders before a value. A frequent value lies in the middle of
  * its share, so that even two values spread over the whole axis. Nulls come last.
  */
-final class Axis {
+final class Axis implements Serializable {
+    private static final long serialVersionUID = 1;
+
     private final Quantiles quantiles;
 
     /** The coordinate of each of the quantiles' intervals, interleaved for the curve. */

@@ -11,6 +11,7 @@ import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.source.Source;
 import dev.marquetry.internal.work.Resources;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +20,9 @@ import java.util.List;
  * every column the same weight, whatever its type and skew. They come from a sample that depends only on the rows and
  * their order.
  */
-public final class HilbertKey implements DerivedColumn {
+public final class HilbertKey implements DerivedColumn, Serializable {
+    private static final long serialVersionUID = 1;
+
     private final List<Integer> inputs;
     private final HilbertCurve curve;
     private final List<Axis> axes;
@@ -92,6 +95,16 @@ public final class HilbertKey implements DerivedColumn {
     private static void join(long[] points, long[] coordinates, int count) {
         for (int i = 0; i < count; i++) {
             points[i] |= coordinates[i];
+        }
+    }
+
+    private Object writeReplace() {
+        return new Sent(inputs, axes);
+    }
+
+    private record Sent(List<Integer> inputs, List<Axis> axes) implements Serializable {
+        private Object readResolve() {
+            return new HilbertKey(inputs, new HilbertCurve(inputs.size()), axes);
         }
     }
 }

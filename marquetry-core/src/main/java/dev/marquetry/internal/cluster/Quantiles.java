@@ -3,19 +3,27 @@ package dev.marquetry.internal.cluster;
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Selection;
+import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Values;
+import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.order.BinaryWords;
 import dev.marquetry.internal.order.NumberWords;
 import dev.marquetry.internal.schema.SortOrder;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Distinct ascending boundaries, which cut all values into intervals: interval {@code 2i + 1} is boundary i itself,
  * and interval {@code 2i} is what lies just below it.
  */
-final class Quantiles {
+final class Quantiles implements Serializable {
+    private static final long serialVersionUID = 1;
+
     private final SortOrder order;
     private final Values boundaries;
 
@@ -118,5 +126,22 @@ final class Quantiles {
                         sorted.data(),
                         sorted.offset(last),
                         sorted.start(last + 1));
+    }
+
+    private Object writeReplace() {
+        Vector vector = Vector.of(boundaries, new Budget(Long.MAX_VALUE).open());
+        List<Scalar> values = new ArrayList<>();
+        for (int i = 0; i < boundaries.size(); i++) {
+            values.add(Scalar.ofValue(vector, i));
+        }
+        return new Sent(order, vector.shape(), values);
+    }
+
+    private record Sent(SortOrder order, Shape shape, List<Scalar> boundaries) implements Serializable {
+        private Object readResolve() {
+            Vector vector = new Vector(shape, boundaries.size(), new Budget(Long.MAX_VALUE).open());
+            boundaries.forEach(value -> Scalar.appendRows(value, 1, vector));
+            return new Quantiles(order, vector.values(), Selection.range(0, boundaries.size()));
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -14,7 +15,9 @@ import org.jspecify.annotations.Nullable;
  * One column's values at the sampled rows, in numbered slots. Whenever binary values pass their allowance, half of the
  * slots are given up. Which are left in the end does not depend on the order of arrival. Thread-safe.
  */
-final class Sample {
+final class Sample implements Serializable {
+    private static final long serialVersionUID = 1;
+
     /** A prefix of a value is as good a boundary as the value, unless all values share it. */
     private static final int LONGEST_VALUE = 32 << 10;
 
@@ -50,8 +53,27 @@ final class Sample {
         }
         Binaries values = vector.binaries();
         int length = Math.min(values.length(index), LONGEST_VALUE);
-        binaries[slot] = Arrays.copyOfRange(values.data(), values.offset(index), values.offset(index) + length);
-        bytes += ARRAY_HEADER + length;
+        keep(slot, Arrays.copyOfRange(values.data(), values.offset(index), values.offset(index) + length));
+    }
+
+    /** Takes in a sample of the same column that filled other slots. */
+    synchronized void add(Sample other) {
+        while (halvings < other.halvings) {
+            halve();
+        }
+        present.or(other.present);
+        other.present.stream().forEach(slot -> {
+            if (!binary) {
+                numbers[slot] = other.numbers[slot];
+            } else if (other.binaries[slot] != null && isKept(slot)) {
+                keep(slot, other.binaries[slot]);
+            }
+        });
+    }
+
+    private void keep(int slot, byte[] value) {
+        binaries[slot] = value;
+        bytes += ARRAY_HEADER + value.length;
         while (bytes > allowance) {
             halve();
         }

@@ -2,15 +2,18 @@ package dev.marquetry.internal.cluster;
 
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.dataset.Outline;
+import dev.marquetry.internal.dataset.Portion;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.remote.Tasks;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.Source;
 import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.source.StripeReader;
 import dev.marquetry.internal.work.Resources;
-import dev.marquetry.internal.work.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -46,11 +49,54 @@ final class Sampler {
     }
 
     static List<Sample> take(List<Column> columns, Source source, Resources resources) {
-        Workers workers = resources.workers();
-        List<Stripe> stripes = source.stripes(STRIPE_ROWS, workers.threads());
-        // Only an open stripe knows how many of its rows pass the filter.
+        if (resources.scheduler() != null && source instanceof Dataset dataset) {
+            return takeInPortions(columns, dataset, new Tasks(resources));
+        }
+        List<Stripe> stripes = stripesOf(source, resources);
+        long[] starts = startsOf(stripes, resources);
+        Sampler sampler = new Sampler(columns, starts[stripes.size()], resources);
+        sampler.sample(stripes, starts, 0);
+        return sampler.samples;
+    }
+
+    /** The same sample, taken by a cluster. Under a filter, it first counts the rows of each portion. */
+    private static List<Sample> takeInPortions(List<Column> columns, Dataset dataset, Tasks tasks) {
+        Outline outline = dataset.outline();
+        List<Portion> portions = Portion.of(dataset, tasks.scheduler());
+        List<Long> counts = !dataset.dropsRows()
+                ? portions.stream().map(Portion::rows).toList()
+                : tasks.map("Count rows", 0, portions, (portion, attempt) -> attempt.run(own -> {
+                    long[] starts = startsOf(stripesOf(outline.open(portion, own), own), own);
+                    return starts[starts.length - 1];
+                }));
+        long[] firstRows = new long[counts.size() + 1];
+        for (int i = 0; i < counts.size(); i++) {
+            firstRows[i + 1] = firstRows[i] + counts.get(i);
+        }
+        Tasks.Gathering<Portion, List<Sample>> sample = (some, first, own) -> {
+            Sampler sampler = new Sampler(columns, firstRows[firstRows.length - 1], own);
+            for (int i = 0; i < some.size(); i++) {
+                List<Stripe> stripes = stripesOf(outline.open(some.get(i), own), own);
+                sampler.sample(stripes, startsOf(stripes, own), firstRows[first + i]);
+            }
+            return sampler.samples;
+        };
+        return tasks.gather("Sample for the Hilbert curve", 0, portions, Portion.PER_LIGHT_TASK, sample, (all, more) -> {
+            for (int column = 0; column < all.size(); column++) {
+                all.get(column).add(more.get(column));
+            }
+            return all;
+        });
+    }
+
+    private static List<Stripe> stripesOf(Source source, Resources resources) {
+        return source.stripes(STRIPE_ROWS, resources.workers().threads());
+    }
+
+    /** The rows before each stripe, and then all. Only an open stripe knows how many of its rows pass the filter. */
+    private static long[] startsOf(List<Stripe> stripes, Resources resources) {
         long[] starts = new long[stripes.size() + 1];
-        workers.forEachWithinBudget(stripes.size(), stripe -> {
+        resources.workers().forEachWithinBudget(stripes.size(), stripe -> {
             try (Arena arena = resources.budget().open();
                     StripeReader reader = stripes.get(stripe).open(arena)) {
                 starts[stripe + 1] = reader.rows();
@@ -59,10 +105,14 @@ final class Sampler {
         for (int stripe = 0; stripe < stripes.size(); stripe++) {
             starts[stripe + 1] += starts[stripe];
         }
-        Sampler sampler = new Sampler(columns, starts[stripes.size()], resources);
-        workers.forEachWithinBudget(
-                stripes.size(), stripe -> sampler.sample(stripes.get(stripe), starts[stripe], starts[stripe + 1]));
-        return sampler.samples;
+        return starts;
+    }
+
+    private void sample(List<Stripe> stripes, long[] starts, long firstRow) {
+        resources
+                .workers()
+                .forEachWithinBudget(
+                        stripes.size(), i -> sample(stripes.get(i), firstRow + starts[i], firstRow + starts[i + 1]));
     }
 
     /** Bits that look random and are always the same for a slot. */

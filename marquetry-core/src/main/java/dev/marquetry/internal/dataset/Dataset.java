@@ -7,6 +7,7 @@ import dev.marquetry.internal.dataset.scan.CategorySurvey;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.scan.Scan;
 import dev.marquetry.internal.dataset.summary.ColumnTotals;
+import dev.marquetry.internal.dataset.summary.FooterPass;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.dataset.summary.Summary;
 import dev.marquetry.internal.dataset.union.SchemaUnion;
@@ -121,7 +122,9 @@ public final class Dataset implements Source {
             Summary summary,
             SchemaCache schemas,
             Resources resources) {
-        Table table = new Table(chosen, Where.partitionPaths(listing.files()), summary, request.sourceColumn());
+        // Unread files count too, so that a key's type does not depend on a filter.
+        Set<String> paths = Where.partitionPaths(listing.files());
+        Table table = new Table(chosen, key -> KeyTypes.infer(key, paths), summary, request.sourceColumn());
         Projection projection = Projection.of(table.schema(), request.columns(), request.sourceColumn() != null);
         Where bound = new Where(where, table, listing.files(), schemas, resources);
         return new Dataset(
@@ -135,6 +138,23 @@ public final class Dataset implements Source {
      */
     public Dataset only(List<DataFile> chosen) {
         return new Dataset(whole, chosen);
+    }
+
+    static Dataset restore(
+            Table table,
+            Projection projection,
+            @Nullable Expression where,
+            FooterKeys footerKeys,
+            List<DataFile> files,
+            Resources resources) {
+        Where bound = new Where(where, table);
+        return new Dataset(
+                new Whole(table, projection, bound, List.of(), footerKeys, new SchemaCache(), resources), files);
+    }
+
+    /** What a cluster's tasks need to read parts of this. */
+    public Outline outline() {
+        return new Outline(whole.table.sketch(), whole.projection, whole.where.expression());
     }
 
     /** The same rows without some top-level columns. */
@@ -199,6 +219,24 @@ public final class Dataset implements Source {
         long bytes = 0;
         for (DataFile file : files) {
             bytes += file.entry().length();
+        }
+        return bytes;
+    }
+
+    /** An estimate of what the rows take in memory, before any filter. */
+    public long decodedBytes() {
+        long bytes = 0;
+        for (int column = 0; column < whole.projection.columns().length; column++) {
+            bytes += weight(column).decodedBytes();
+        }
+        return bytes;
+    }
+
+    /** An estimate of what the chosen columns of the rows take on disk. */
+    public long storedBytes() {
+        long bytes = 0;
+        for (int column = 0; column < whole.projection.columns().length; column++) {
+            bytes += weight(column).storedBytes();
         }
         return bytes;
     }
@@ -294,9 +332,31 @@ public final class Dataset implements Source {
 
     /** How much the filter would read. This reads every footer again, and the indexes that the filter can use. */
     public FilterCost filterCost() {
+        if (whole.resources.scheduler() == null) {
+            return filterCost(filteredOut());
+        }
+        Outline outline = outline();
+        FilterCost cost = FilterCost.NONE;
+        if (!files.isEmpty()) {
+            cost = FooterPass.spread(
+                    files.stream().map(Portion.Extent::of).toList(),
+                    whole.resources,
+                    (some, first, own) -> outline.open(new Portion(some), own).filterCost(List.of()),
+                    FilterCost::plus);
+        }
+        return filteredOut().isEmpty()
+                ? cost
+                : cost.plus(FooterPass.spread(
+                        filteredOut(),
+                        whole.resources,
+                        (some, first, own) -> outline.open(Portion.NOTHING, own).filterCost(some),
+                        FilterCost::plus));
+    }
+
+    private FilterCost filterCost(List<FileEntry> filteredOut) {
         FilterCost cost = FilterCost.NONE;
         FooterSurvey survey = new FooterSurvey(whole.where.filter(), whole.schemas, whole.resources);
-        for (FooterSurvey.Finding finding : survey.run(files, filteredOut())) {
+        for (FooterSurvey.Finding finding : survey.run(files, filteredOut)) {
             cost = cost.plus(finding.cost());
         }
         return cost;

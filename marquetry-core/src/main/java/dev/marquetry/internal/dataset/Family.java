@@ -24,14 +24,14 @@ final class Family {
 
     private final SchemaSummary totals;
     private final List<String> keyNames;
-    private final String example;
+    private final ListedFile example;
     private final List<PartitionRecord.Key> recorded = new ArrayList<>();
     private final Map<String, String> exampleByPartition = new LinkedHashMap<>();
     private final List<Origin> origins = new ArrayList<>();
     private long rows;
     private byte @Nullable [] schemaBytes;
 
-    Family(SchemaSummary totals, List<String> keyNames, String example) {
+    Family(SchemaSummary totals, List<String> keyNames, ListedFile example) {
         this.totals = totals;
         this.keyNames = keyNames;
         this.example = example;
@@ -40,7 +40,7 @@ final class Family {
             try {
                 recorded.addAll(PartitionRecord.read(totals.partitionRecord()));
             } catch (Failure failure) {
-                throw failure.at(example);
+                throw failure.at(example.entry().location());
             }
             recorded.removeIf(key -> !keyNames.contains(key.name()));
         }
@@ -49,6 +49,11 @@ final class Family {
     void add(ListedFile file, long fileRows) {
         rows += fileRows;
         exampleByPartition.putIfAbsent(file.partitionPath(), file.entry().location());
+    }
+
+    /** The first of the files. */
+    ListedFile example() {
+        return example;
     }
 
     SchemaSummary totals() {
@@ -102,7 +107,7 @@ final class Family {
                     new Field(element, List.of(element.name()), List.of(), level, 0, IN_FOLDER, IN_FOLDER + 1));
         }
         return new SchemaUnion.Member(
-                new Field(root.element(), root.path(), fields, 0, 0, 0, root.endColumn()), example);
+                new Field(root.element(), root.path(), fields, 0, 0, 0, root.endColumn()), example.entry().location());
     }
 
     /** An order that does not depend on the files' own: the widest schema first, since it sets the columns' order. */

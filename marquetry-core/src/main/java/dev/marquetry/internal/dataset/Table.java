@@ -13,6 +13,7 @@ import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.dataset.union.SchemaUnion;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.layout.HiveNames;
+import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.Field;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Every column that a dataset could give: its files' schemas united, then its folders' keys, then the source column. */
@@ -42,15 +44,35 @@ final class Table {
     private final Map<Integer, String> clashes;
     private final List<FolderKey> keys = new ArrayList<>();
     private final Map<String, PartitionRecord.Key> derivedKeys = new HashMap<>();
-    private final Set<String> partitionPaths;
+    private final Map<List<Object>, Family> familyByIdentity = new LinkedHashMap<>();
+    private final Function<String, SchemaElement> keyTypes;
+    private final Summary summary;
+    private final @Nullable String sourceColumn;
     private final Schema schema;
     private long rows;
     private long pathBytes;
 
-    /** {@code partitionPaths} has those of unread files too, so that a key's type does not depend on a filter. */
-    Table(List<ListedFile> listed, Set<String> partitionPaths, Summary summary, @Nullable String sourceColumn) {
-        this.partitionPaths = partitionPaths;
-        families = gather(listed, summary);
+    /** A table in which one file stands for each family, and has all its rows. */
+    record Sketch(
+            List<ListedFile> examples,
+            Summary summary,
+            Map<String, SchemaElement> keyTypes,
+            @Nullable String sourceColumn) {
+        Table restore() {
+            return new Table(examples, name -> Objects.requireNonNull(keyTypes.get(name)), summary, sourceColumn);
+        }
+    }
+
+    /** {@code keyTypes} gives the type that a key's folders suggest. */
+    Table(
+            List<ListedFile> listed,
+            Function<String, SchemaElement> keyTypes,
+            Summary summary,
+            @Nullable String sourceColumn) {
+        this.keyTypes = keyTypes;
+        this.summary = summary;
+        this.sourceColumn = sourceColumn;
+        families = gather(listed);
         families.sort(Family::compare);
         List<SchemaUnion.Member> members = new ArrayList<>();
         Map<String, PartitionRecord.@Nullable Key> folderKeys = new LinkedHashMap<>();
@@ -71,8 +93,7 @@ final class Table {
         schema = sourceColumn == null ? united : addSourceColumn(united, sourceColumn);
     }
 
-    private List<Family> gather(List<ListedFile> listed, Summary summary) {
-        Map<List<Object>, Family> found = new LinkedHashMap<>();
+    private List<Family> gather(List<ListedFile> listed) {
         String path = "";
         List<String> names = List.of();
         for (int i = 0; i < listed.size(); i++) {
@@ -83,23 +104,44 @@ final class Table {
                 names = keyNames(file);
             }
             List<Object> identity = List.of(footer.schema(), names);
-            Family family = found.get(identity);
+            Family family = familyByIdentity.get(identity);
             if (family == null) {
                 family = new Family(
                         summary.schemas().get(footer.schema()),
-                        names,
-                        file.entry().location());
-                found.put(identity, family);
+                        names, file);
+                familyByIdentity.put(identity, family);
             }
             family.add(file, footer.rows());
-            files.add(new DataFile(file, footer, family.origins()));
+            files.add(new DataFile(file, footer, family.origins(), 0));
             rows += footer.rows();
             pathBytes += file.entry().location().length();
         }
         if (rows < 0) {
             throw Failure.corrupt("the files declare more rows than can be counted");
         }
-        return new ArrayList<>(found.values());
+        return new ArrayList<>(familyByIdentity.values());
+    }
+
+    Sketch sketch() {
+        List<ListedFile> examples = new ArrayList<>();
+        List<FileSummary> totals = new ArrayList<>();
+        for (Family family : families) {
+            examples.add(family.example());
+            totals.add(new FileSummary(summary.schemas().indexOf(family.totals()), new long[] {family.rows()}, 0));
+        }
+        Map<String, SchemaElement> types = new HashMap<>();
+        keys.forEach(key -> types.put(key.name(), keyTypes.apply(key.name())));
+        return new Sketch(examples, summary.withFiles(totals), types, sourceColumn);
+    }
+
+    /** Rows of any file of the table that this one was sketched from. */
+    DataFile fileOf(Portion.Extent extent) {
+        Family family = familyByIdentity.get(List.<Object>of(extent.summary().schema(), keyNames(extent.file())));
+        return new DataFile(
+                extent.file(),
+                extent.summary(),
+                Objects.requireNonNull(family).origins(),
+                extent.firstRow());
     }
 
     private static List<String> keyNames(ListedFile file) {
@@ -129,7 +171,7 @@ final class Table {
             throw Failure.unsupported("the folders' key " + name + " has the name of a column that holds a list or a"
                     + " group of fields. Rename the folders");
         }
-        Schema after = index >= 0 ? before : append(before, KeyTypes.infer(name, partitionPaths), Origin.NULL);
+        Schema after = index >= 0 ? before : append(before, keyTypes.apply(name), Origin.NULL);
         Column column = after.column(index >= 0 ? index : before.columns().size());
         boolean kept = false;
         for (Family family : families) {
@@ -221,7 +263,7 @@ final class Table {
         PartitionRecord.Key key = Objects.requireNonNull(derivedKeys.get(name));
         return Objects.requireNonNull(key.transform()).startsWith("truncate")
                 ? Leaves.placed(key.element(), name, Repetition.OPTIONAL, null, null)
-                : KeyTypes.infer(name, partitionPaths);
+                : keyTypes.apply(name);
     }
 
     /** Refuses a column that the files disagree on, or whose values a rewrite would spoil. */

@@ -24,23 +24,37 @@ import org.jspecify.annotations.Nullable;
 
 /** A filter bound to a table's columns and to the keys of its folders, and the files that those keys decide. */
 final class Where {
+    private final @Nullable Expression expression;
     private final ScanFilter filter;
+
+    /** The same filter, if folders were trusted for the keys that files hold too. */
+    private final ScanFilter claims;
+
     private final List<DataFile> files = new ArrayList<>();
     private final List<FileEntry> filteredOut = new ArrayList<>();
 
     /** The files in which rows may fail. */
     private final Set<DataFile> undecided = new HashSet<>();
 
-    /**
-     * Derived keys, such as {@code ts_month}, are columns to the filter, and follow the table's own. A listed file that
-     * the table lacks, and whose folder does not rule it out, is in neither {@link #files} nor {@link #filteredOut}.
-     */
+    /** A listed file that the table lacks, and whose folder does not rule it out, is in neither list of files. */
     Where(
             @Nullable Expression expression,
             Table table,
             List<ListedFile> listed,
             SchemaCache schemas,
             Resources resources) {
+        this(expression, table);
+        for (ListedFile file : listed) {
+            if (filter.inFolder(file.partitionPath()) == Condition.Constant.FALSE) {
+                filteredOut.add(file.entry());
+            }
+        }
+        sortOut(table.files(), new FooterSurvey(filter, schemas, resources));
+    }
+
+    /** Decides no file. Derived keys, such as {@code ts_month}, are columns to the filter, after the table's own. */
+    Where(@Nullable Expression expression, Table table) {
+        this.expression = expression;
         int width = table.schema().columns().size();
         Map<Integer, String> keys = new HashMap<>();
         Map<Integer, String> keptKeys = new HashMap<>();
@@ -63,15 +77,12 @@ final class Where {
         }
         filter = new ScanFilter(condition, keys, width);
         keptKeys.putAll(keys);
-        for (ListedFile file : listed) {
-            if (filter.inFolder(file.partitionPath()) == Condition.Constant.FALSE) {
-                filteredOut.add(file.entry());
-            }
-        }
-        sortOut(
-                table.files(),
-                new ScanFilter(condition, keptKeys, width),
-                new FooterSurvey(filter, schemas, resources));
+        claims = new ScanFilter(condition, keptKeys, width);
+    }
+
+    @Nullable
+    Expression expression() {
+        return expression;
     }
 
     ScanFilter filter() {
@@ -91,7 +102,7 @@ final class Where {
     }
 
     /** Where a file holds a key, its own values count, so what its folder claims stands only if statistics agree. */
-    private void sortOut(List<DataFile> read, ScanFilter claims, FooterSurvey survey) {
+    private void sortOut(List<DataFile> read, FooterSurvey survey) {
         List<DataFile> claimed = new ArrayList<>();
         for (DataFile file : read) {
             Condition left = filter.inFolder(file.partitionPath());

@@ -128,6 +128,7 @@ public final class Engine {
             copies[i] = copier.tryCopy(stripes.get(i));
             if (copies[i] == null) {
                 blocks.set(i, sorter.sort(stripes.get(i)));
+                stripes.get(i).release();
             }
         });
         List<Block> unplaced = new ArrayList<>();

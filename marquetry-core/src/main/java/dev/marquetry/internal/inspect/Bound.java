@@ -8,6 +8,7 @@ import dev.marquetry.internal.logical.ValueText;
 import dev.marquetry.internal.parquet.read.StoredBound;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.LogicalType;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -17,7 +18,9 @@ import java.util.Arrays;
  * A row group's least or greatest value, as a point on a number line. Points compare across files whose types differ
  * only in width or scale, and there are points between them, which stand for the values that statistics do not give.
  */
-final class Bound {
+final class Bound implements Serializable {
+    private static final long serialVersionUID = 1;
+
     /** Longer values are told apart by this many bytes. */
     private static final int MOST_BYTES = 128;
 

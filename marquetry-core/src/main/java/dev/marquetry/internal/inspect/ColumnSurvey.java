@@ -3,13 +3,16 @@ package dev.marquetry.internal.inspect;
 import dev.marquetry.internal.parquet.footer.ChunkMetadata;
 import dev.marquetry.internal.parquet.footer.Statistics;
 import dev.marquetry.internal.schema.Column;
+import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What the row groups of consecutive files say of one column. The counts are of all; the ranges are a sample. */
-public final class ColumnSurvey {
+public final class ColumnSurvey implements Serializable {
+    private static final long serialVersionUID = 1;
+
     /** The bounds of a row group, which is numbered across all files. */
     record Range(long rowGroup, long rows, BigDecimal least, BigDecimal greatest) {}
 

@@ -4,9 +4,7 @@ import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.DatasetRequest;
 import dev.marquetry.internal.dataset.FilterCost;
 import dev.marquetry.internal.dataset.FolderKey;
-import dev.marquetry.internal.dataset.listing.ListedFile;
 import dev.marquetry.internal.dataset.listing.Listing;
-import dev.marquetry.internal.dataset.summary.FooterPass;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.filter.Expression;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
@@ -49,10 +47,7 @@ public record Findings(
         Expression where = request.where() == null ? null : Expression.parse(request.where());
         Listing.Result inputs = Listing.list(request.inputs(), resources.storage(), resources.workers());
         SchemaCache schemas = new SchemaCache();
-        Survey survey = FooterPass.run(
-                ListedFile.entries(inputs.files()),
-                resources,
-                () -> new Survey(inputs.files(), schemas, resources.codecs()));
+        Survey survey = Survey.run(inputs.files(), schemas, resources);
         if (survey.sound.isEmpty()) {
             return new Findings(inputs, null, survey.totals, List.of(), List.of(), 0, null, survey.damage.byLocation());
         }

@@ -1,18 +1,23 @@
 package dev.marquetry.internal.inspect;
 
+import java.io.Serializable;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** The distribution of any number of sizes, in at most sixteen buckets for each doubling. */
-public final class Histogram {
+public final class Histogram implements Serializable {
+    private static final long serialVersionUID = 1;
+
     private static final int FRACTION_BITS = 4;
 
     private final TreeMap<Long, Bucket> buckets = new TreeMap<>();
     private long count;
     private long smallest = Long.MAX_VALUE;
 
-    private static final class Bucket {
+    private static final class Bucket implements Serializable {
+    private static final long serialVersionUID = 1;
+
         long count;
         long largest;
     }

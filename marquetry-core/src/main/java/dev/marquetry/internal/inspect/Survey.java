@@ -11,14 +11,18 @@ import dev.marquetry.internal.parquet.footer.FooterOutline;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
+import dev.marquetry.internal.work.Resources;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The first pass over consecutive files: their summary and totals. A damaged file adds nothing to either. */
-final class Survey implements FooterPass.Part<Survey> {
-    private final List<ListedFile> listed;
-    private final SchemaCache schemas;
-    private final Codecs codecs;
+final class Survey implements FooterPass.Part<Survey>, Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final transient List<ListedFile> listed;
+    private final transient SchemaCache schemas;
+    private final transient Codecs codecs;
 
     final Summary summary = new Summary();
     final Totals totals = new Totals();
@@ -29,10 +33,19 @@ final class Survey implements FooterPass.Part<Survey> {
 
     final List<Integer> rowGroups = new ArrayList<>();
 
-    Survey(List<ListedFile> listed, SchemaCache schemas, Codecs codecs) {
+    private Survey(List<ListedFile> listed, SchemaCache schemas, Codecs codecs) {
         this.listed = listed;
         this.schemas = schemas;
         this.codecs = codecs;
+    }
+
+    static Survey run(List<ListedFile> files, SchemaCache schemas, Resources resources) {
+        if (resources.scheduler() != null) {
+            return FooterPass.spread(
+                    files, resources, (some, first, own) -> run(some, new SchemaCache(), own), FooterPass::joined);
+        }
+        return FooterPass.run(
+                ListedFile.entries(files), resources, () -> new Survey(files, schemas, resources.codecs()));
     }
 
     @Override

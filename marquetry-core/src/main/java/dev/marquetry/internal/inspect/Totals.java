@@ -2,11 +2,14 @@ package dev.marquetry.internal.inspect;
 
 import dev.marquetry.internal.parquet.footer.ChunkOutline;
 import dev.marquetry.internal.parquet.footer.Codec;
+import java.io.Serializable;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Sums over whole files that only an inspection needs. Their size does not depend on the files or the columns. */
-public final class Totals {
+public final class Totals implements Serializable {
+    private static final long serialVersionUID = 1;
+
     private static final Codec[] CODECS = Codec.values();
 
     private final long[] bytesByCodec = new long[CODECS.length];

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.job;
 
+import dev.marquetry.internal.schedule.Scheduler;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param sourceColumn the name of an added column that holds each row's file
  * @param memory the bytes that the job's own buffers may take
  * @param tempDirectory where to spill; null for the default
+ * @param scheduler the cluster that does the work; null if this process does
  */
 public record InputSettings(
         List<String> inputs,
@@ -21,4 +23,17 @@ public record InputSettings(
         @Nullable String sourceColumn,
         long memory,
         int threads,
-        @Nullable Path tempDirectory) {}
+        @Nullable Path tempDirectory,
+        @Nullable Scheduler scheduler) {
+    /** For a job in this process alone. */
+    public InputSettings(
+            List<String> inputs,
+            List<String> columns,
+            @Nullable String where,
+            @Nullable String sourceColumn,
+            long memory,
+            int threads,
+            @Nullable Path tempDirectory) {
+        this(inputs, columns, where, sourceColumn, memory, threads, tempDirectory, null);
+    }
+}

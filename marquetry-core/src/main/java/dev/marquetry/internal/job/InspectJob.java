@@ -15,6 +15,6 @@ public final class InspectJob {
                 settings,
                 storage,
                 meter,
-                resources -> Findings.gather(Jobs.request(settings), named, others, resources));
+                resources -> Findings.gather(Jobs.request(settings, resources), named, others, resources));
     }
 }

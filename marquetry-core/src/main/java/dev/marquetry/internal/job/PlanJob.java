@@ -1,6 +1,7 @@
 package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.distributed.ClusterRewrite;
 import dev.marquetry.internal.engine.Derivation;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.output.commit.ExistingOutput;
@@ -94,6 +95,10 @@ public final class PlanJob {
     }
 
     private static void findPartitions(Dataset dataset, Partitioner partitioner, Resources resources) {
+        if (resources.scheduler() != null) {
+            ClusterRewrite.findPartitions(dataset, partitioner, resources);
+            return;
+        }
         Derivation derivation = new Derivation(partitioner, dataset.schema(), column -> null);
         List<Stripe> stripes =
                 dataset.stripes(Derivation.BLOCK_ROWS, resources.workers().threads());

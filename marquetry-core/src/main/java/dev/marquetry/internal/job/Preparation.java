@@ -50,6 +50,9 @@ record Preparation(
     }
 
     private static void check(RewriteSettings settings) {
+        if (settings.input().scheduler() != null) {
+            ClusterOutput.check(settings);
+        }
         String folderOption = settings.folder().folderOption();
         FileKind named = FileKind.ofName(settings.output());
         if (named != null && folderOption != null) {

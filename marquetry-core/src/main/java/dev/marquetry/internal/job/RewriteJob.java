@@ -9,6 +9,7 @@ import dev.marquetry.internal.output.FileNaming;
 import dev.marquetry.internal.output.FinishedFile;
 import dev.marquetry.internal.output.FolderDestination;
 import dev.marquetry.internal.output.OutputFiles;
+import dev.marquetry.internal.output.Written;
 import dev.marquetry.internal.output.commit.Committed;
 import dev.marquetry.internal.output.commit.Recovery;
 import dev.marquetry.internal.output.commit.StagedFile;
@@ -94,7 +95,7 @@ public final class RewriteJob {
                 folder.maxOpenFiles());
     }
 
-    private RewriteReport write(Destination destination, List<String> notes) {
+    private Written writeHere(Destination destination) {
         Dataset dataset = preparation.dataset();
         Layout layout = preparation.layout();
         Path temp = settings.input().tempDirectory();
@@ -109,6 +110,18 @@ public final class RewriteJob {
             files.finish(settings.isFile());
             spilled = tapes.spilledBytes();
         }
+        return destination instanceof FolderDestination folder
+                ? new Written(outcome, spilled, folder.filesOpened(), folder.forcedCloses())
+                : new Written(outcome, spilled, 1, 0);
+    }
+
+    private RewriteReport write(Destination destination, List<String> notes) {
+        Dataset dataset = preparation.dataset();
+        Layout layout = preparation.layout();
+        Written written = resources.scheduler() == null
+                ? writeHere(destination)
+                : ClusterOutput.write(preparation, dataset, (FolderDestination) destination, resources);
+        Engine.Outcome outcome = written.engine();
         List<FinishedFile> files = destination.files();
         reconcile(outcome.rows(), files);
         if (settings.verify() && !files.isEmpty()) {
@@ -120,7 +133,7 @@ public final class RewriteJob {
         notes.addAll(layout.notes());
         notes.addAll(preparation.partitioning().notes());
         notes.addAll(destination.commit());
-        FolderDestination folder = destination instanceof FolderDestination many ? many : null;
+        
         return new RewriteReport(
                 dataset.fileCount(),
                 dataset.bytes(),
@@ -131,9 +144,9 @@ public final class RewriteJob {
                 files,
                 replaced.size(),
                 rowsRemoved,
-                folder == null ? 1 : folder.filesOpened(),
-                folder == null ? 0 : folder.forcedCloses(),
-                spilled,
+                written.filesOpened(),
+                written.forcedCloses(),
+                written.spilledBytes(),
                 outcome.bytesAtEnd(),
                 notes,
                 outcome.limits());

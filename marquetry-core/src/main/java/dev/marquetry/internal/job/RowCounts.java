@@ -1,5 +1,6 @@
 package dev.marquetry.internal.job;
 
+import dev.marquetry.internal.dataset.summary.FooterPass;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.memory.Arena;
@@ -51,15 +52,24 @@ final class RowCounts {
 
     private static List<FinishedFile> count(List<FileEntry> files, RewriteSettings settings, Resources resources) {
         String target = resources.storage().resolve(settings.output());
-        SchemaCache schemas = new SchemaCache();
-        ArrowProvider arrow = settings.kind() == FileKind.ARROW ? ArrowProvider.load() : null;
-        FinishedFile[] counted = new FinishedFile[files.size()];
-        resources.workers().forEach(counted.length, i -> {
+        List<Long> rows = rows(files, settings.kind(), resources);
+        List<FinishedFile> counted = new ArrayList<>();
+        for (int i = 0; i < files.size(); i++) {
             FileEntry file = files.get(i);
             String path = settings.isFile() ? "" : Locations.relative(target, Locations.folderOf(file.location()));
-            long rows = rows(file, schemas, arrow, resources);
-            counted[i] = new FinishedFile(file.location(), path, rows, file.length());
-        });
+            counted.add(new FinishedFile(file.location(), path, rows.get(i), file.length()));
+        }
+        return counted;
+    }
+
+    private static List<Long> rows(List<FileEntry> files, FileKind kind, Resources resources) {
+        if (resources.scheduler() != null) {
+            return FooterPass.spreadEach(files, resources, (some, first, own) -> rows(some, kind, own));
+        }
+        SchemaCache schemas = new SchemaCache();
+        ArrowProvider arrow = kind == FileKind.ARROW ? ArrowProvider.load() : null;
+        Long[] counted = new Long[files.size()];
+        resources.workers().forEach(counted.length, i -> counted[i] = rows(files.get(i), schemas, arrow, resources));
         return List.of(counted);
     }
 

@@ -6,10 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** An output while it is staged: one file or a folder. Closing it without a commit leaves nothing behind. */
-public sealed interface Destination extends AutoCloseable permits FileDestination, FolderDestination {
-    /** Starts a partition's file; {@code number} counts that partition's files from 0. Thread-safe. */
-    File create(int partition, int number);
-
+public sealed interface Destination extends FileCreator, AutoCloseable permits FileDestination, FolderDestination {
     /** The default place for spills. */
     Path scratchFolder();
 

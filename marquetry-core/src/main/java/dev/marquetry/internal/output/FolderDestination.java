@@ -33,9 +33,27 @@ public final class FolderDestination implements Destination {
     @Override
     public File create(int partition, int number) {
         String path = partitionPaths.apply(partition);
+        String name = name(path, number);
+        return new Part(openFiles.create(() -> folder.create(path, name)), number);
+    }
+
+    /** The folder in the staging area for {@link AttemptFiles}. */
+    public String attemptsFolder() {
+        return folder.attemptsFolder();
+    }
+
+    /** Takes a file that an attempt has finished as a partition's file of some number. Thread-safe. */
+    public void adopt(int partition, int number, FinishedFile file) {
+        String path = partitionPaths.apply(partition);
+        Part part = new Part(folder.adopt(path, name(path, number), file.location(), file.bytes()), number);
+        part.rows = file.rows();
+        finished.add(part);
+    }
+
+    private String name(String path, int number) {
         String name = naming.name(HiveNames.values(path), number);
         FileNaming.checkEnding(name, folder.plan().kind());
-        return new Part(openFiles.create(() -> folder.create(path, name)), number);
+        return name;
     }
 
     @Override

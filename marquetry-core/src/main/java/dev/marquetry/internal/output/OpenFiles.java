@@ -1,7 +1,7 @@
 package dev.marquetry.internal.output;
 
 import dev.marquetry.internal.failure.Failure;
-import dev.marquetry.internal.output.commit.StagedPart;
+import dev.marquetry.internal.output.commit.Suspendable;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.IntSupplier;
@@ -16,7 +16,7 @@ final class OpenFiles {
     private static final int ALWAYS_ALLOWED = 16;
 
     private final IntSupplier defaultLimit;
-    private final Set<StagedPart> idle = new LinkedHashSet<>();
+    private final Set<Suspendable> idle = new LinkedHashSet<>();
     private int limit;
     private int busy;
     private long opened;
@@ -28,9 +28,9 @@ final class OpenFiles {
         this.defaultLimit = defaultLimit;
     }
 
-    StagedPart create(Supplier<StagedPart> creation) {
+    <T extends Suspendable> T create(Supplier<T> creation) {
         takeDescriptor();
-        StagedPart part;
+        T part;
         try {
             part = creation.get();
         } catch (RuntimeException e) {
@@ -41,7 +41,7 @@ final class OpenFiles {
         return part;
     }
 
-    void append(StagedPart part, byte[] source, int offset, int length) {
+    void append(Suspendable part, byte[] source, int offset, int length) {
         if (!wake(part)) {
             takeDescriptor();
         }
@@ -52,7 +52,7 @@ final class OpenFiles {
         }
     }
 
-    void seal(StagedPart part) {
+    void seal(Suspendable part) {
         if (!wake(part)) {
             takeDescriptor();
         }
@@ -72,13 +72,13 @@ final class OpenFiles {
         return forcedCloses;
     }
 
-    private synchronized boolean wake(StagedPart part) {
+    private synchronized boolean wake(Suspendable part) {
         boolean open = idle.remove(part);
         busy += open ? 1 : 0;
         return open;
     }
 
-    private synchronized void rest(StagedPart part) {
+    private synchronized void rest(Suspendable part) {
         idle.add(part);
         release();
     }
@@ -96,7 +96,7 @@ final class OpenFiles {
             if (idle.isEmpty()) {
                 awaitRelease();
             } else {
-                StagedPart eldest = idle.iterator().next();
+                Suspendable eldest = idle.iterator().next();
                 idle.remove(eldest);
                 eldest.suspend();
                 forcedCloses++;

@@ -14,12 +14,12 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class OutputFiles implements RowGroupSink {
     private final FileFormat format;
     private final FileLimits limits;
-    private final Destination destination;
+    private final FileCreator destination;
     private final Workers workers;
     private final Map<Integer, Sequencer> unfinished = new ConcurrentHashMap<>();
     private volatile boolean empty = true;
 
-    public OutputFiles(FileFormat format, FileLimits limits, Destination destination, Workers workers) {
+    public OutputFiles(FileFormat format, FileLimits limits, FileCreator destination, Workers workers) {
         this.format = format;
         this.limits = limits;
         this.destination = destination;

@@ -15,7 +15,7 @@ final class Sequencer {
     private final int partition;
     private final FileFormat format;
     private final FileLimits limits;
-    private final Destination destination;
+    private final FileCreator destination;
     private final int mostWaiting;
     private final Map<Long, Waiting> waiting = new ConcurrentHashMap<>(2);
     private final ReentrantLock writing = new ReentrantLock();
@@ -25,7 +25,7 @@ final class Sequencer {
     private @Nullable OpenFile open;
     private long fileBytes;
 
-    Sequencer(int partition, FileFormat format, FileLimits limits, Destination destination, int mostWaiting) {
+    Sequencer(int partition, FileFormat format, FileLimits limits, FileCreator destination, int mostWaiting) {
         this.partition = partition;
         this.format = format;
         this.limits = limits;

@@ -40,8 +40,8 @@ final class FolderNames {
     /** Saves spelling a value in every block. Entries are immutable, so a race loses only work. */
     private final @Nullable Named[] recent = new Named[1 << RECENT_BITS];
 
-    private volatile boolean foundEmpty;
-    private volatile boolean foundOtherNan;
+    volatile boolean foundEmpty;
+    volatile boolean foundOtherNan;
 
     FolderNames(PartitionKey key, boolean emptyAsNull) {
         this.key = key;

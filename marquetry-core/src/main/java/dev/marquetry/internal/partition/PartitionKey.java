@@ -9,32 +9,45 @@ import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.schema.SortOrder;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Locale;
 
 /** One level of partition folders: a column, or one of Iceberg's transforms of it, under a name. Immutable. */
-public final class PartitionKey {
+public final class PartitionKey implements Serializable {
+    private static final long serialVersionUID = 1;
+
     private static final String FORMS =
             "a column, year(COLUMN), month(COLUMN), day(COLUMN), hour(COLUMN), bucket(N,COLUMN) or truncate(N,COLUMN)";
 
     private final String folderName;
     private final Column column;
     private final Transform transform;
-    private final boolean transformed;
+    private final String function;
+    private final int size;
     private final String spec;
 
-    private PartitionKey(String folderName, Column column, Transform transform, boolean transformed, String spec) {
+    /** {@code function} is empty for a plain column, and {@code size} is 0 where it takes none. */
+    private PartitionKey(String folderName, Column column, String function, int size, String spec) {
         this.folderName = folderName;
         this.column = column;
-        this.transform = transform;
-        this.transformed = transformed;
+        this.transform = switch (function) {
+            case "" -> new Transform(List.of(), ValueText.of(column)::format);
+            case "year" -> Periods.year(column);
+            case "month" -> Periods.month(column);
+            case "day" -> Periods.day(column);
+            case "hour" -> Periods.hour(column);
+            case "bucket" -> Buckets.of(size, column);
+            default -> Truncation.of(size, column);
+        };
+        this.function = function;
+        this.size = size;
         this.spec = spec;
     }
 
     /** A column under its own name, which is not checked: the key of folders that exist already. */
     public static PartitionKey of(Column column) {
-        Transform identity = new Transform(List.of(), ValueText.of(column)::format);
-        return new PartitionKey(column.name(), column, identity, false, ColumnNames.quote(column.path()));
+        return new PartitionKey(column.name(), column, "", 0, ColumnNames.quote(column.path()));
     }
 
     /** Reads {@code c}, {@code month(c)}, {@code bucket(8,c)} and so on, each optionally after {@code name=}. */
@@ -52,8 +65,7 @@ public final class PartitionKey {
                 : new PartitionKey(
                         name,
                         key.column,
-                        key.transform,
-                        key.transformed,
+                        key.function, key.size,
                         ColumnNames.quote(List.of(name)) + "=" + key.spec);
     }
 
@@ -67,12 +79,12 @@ public final class PartitionKey {
     }
 
     public boolean isTransform() {
-        return transformed;
+        return !function.isEmpty();
     }
 
     /** Whether readers get this very column back from the folders, so that it can leave the files. */
     public boolean replacesColumn() {
-        return !transformed && column.path().equals(List.of(folderName));
+        return !isTransform() && column.path().equals(List.of(folderName));
     }
 
     /** The one spelling of this key, which {@link #parse} reads back: {@code m=month(ts)}. */
@@ -108,18 +120,9 @@ public final class PartitionKey {
         }
         int size = sized ? size(arguments.get(0), call) : 0;
         Column column = column(arguments.get(arguments.size() - 1), schema);
-        Transform transform =
-                switch (function) {
-                    case "year" -> Periods.year(column);
-                    case "month" -> Periods.month(column);
-                    case "day" -> Periods.day(column);
-                    case "hour" -> Periods.hour(column);
-                    case "bucket" -> Buckets.of(size, column);
-                    default -> Truncation.of(size, column);
-                };
         String name = column.name() + "_" + (function.equals("truncate") ? "trunc" : function);
         String spec = function + "(" + (sized ? size + "," : "") + ColumnNames.quote(column.path()) + ")";
-        return new PartitionKey(name, column, transform, true, spec);
+        return new PartitionKey(name, column, function, size, spec);
     }
 
     private static int size(String typed, String call) {
@@ -175,5 +178,16 @@ public final class PartitionKey {
     private static Failure malformed(String typed) {
         return Failure.usage(typed + " is not a partition key. Write " + FORMS
                 + ", with NAME= before it to name the folders; put a column name with = or ( in double quotes");
+    }
+
+    private Object writeReplace() {
+        return new Sent(folderName, column, function, size, spec);
+    }
+
+    private record Sent(String folderName, Column column, String function, int size, String spec)
+            implements Serializable {
+        private Object readResolve() {
+            return new PartitionKey(folderName, column, function, size, spec);
+        }
     }
 }

@@ -7,7 +7,9 @@ import dev.marquetry.internal.engine.DerivedColumn;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.memory.Arena;
+import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,11 +20,14 @@ import org.jspecify.annotations.Nullable;
  * <em>is</em> its path, so two can never share a folder. A block's rows are grouped first, and only its distinct keys
  * are spelled and looked up. Outside the budget a partition takes about 100 bytes and its path. Thread-safe.
  */
-public final class Partitioner implements DerivedColumn {
+public final class Partitioner implements DerivedColumn, Serializable {
+    private static final long serialVersionUID = 1;
+
     private final List<PartitionKey> keys;
     private final List<FolderNames> names = new ArrayList<>();
     private final List<Integer> inputs = new ArrayList<>();
     private final int maxPartitions;
+    private final boolean emptyAsNull;
 
     /** Read without a lock, and written under this object's, which also guards {@link #paths}. */
     private final Map<String, Integer> numbers = new ConcurrentHashMap<>();
@@ -37,6 +42,7 @@ public final class Partitioner implements DerivedColumn {
     public Partitioner(List<PartitionKey> keys, int maxPartitions, boolean emptyAsNull) {
         this.keys = List.copyOf(keys);
         this.maxPartitions = maxPartitions;
+        this.emptyAsNull = emptyAsNull;
         for (PartitionKey key : keys) {
             for (PartitionKey earlier : keys.subList(0, names.size())) {
                 if (earlier.folderName().equalsIgnoreCase(key.folderName())) {
@@ -109,6 +115,25 @@ public final class Partitioner implements DerivedColumn {
         return names.get(key).mergedValues();
     }
 
+    /** What its {@link #notes} rest on, for the partitioner that this one is a copy of. */
+    public BitSet oddities() {
+        BitSet all = new BitSet();
+        for (int key = 0; key < names.size(); key++) {
+            all.set(2 * key, names.get(key).foundEmpty);
+            all.set(2 * key + 1, names.get(key).foundOtherNan);
+        }
+        return all;
+    }
+
+    /** Takes in a copy's {@link #oddities}. No rows may be numbered meanwhile. */
+    @SuppressWarnings("NonAtomicVolatileUpdate")
+    public void addOddities(BitSet others) {
+        for (int key = 0; key < names.size(); key++) {
+            names.get(key).foundEmpty |= others.get(2 * key);
+            names.get(key).foundOtherNan |= others.get(2 * key + 1);
+        }
+    }
+
     /** Paths are spelled one at a time, so that a block with far too many stops before they fill the heap. */
     private Integers number(List<Vector> vectors, Arena arena, Arena scratch) {
         Labels[] ofKey = new Labels[keys.size()];
@@ -122,7 +147,7 @@ public final class Partitioner implements DerivedColumn {
         for (int label = 0; label < all.count(); label++) {
             String path = spell(ofKey, upToKey, keys.size() - 1, label);
             Integer known = numbers.get(path);
-            partitions[label] = known == null ? add(path) : known;
+            partitions[label] = known == null ? numberOf(path) : known;
         }
         return all.replaceWith(partitions, arena, scratch);
     }
@@ -137,7 +162,8 @@ public final class Partitioner implements DerivedColumn {
                 + names.get(key).of(ofKey[key].distinct(), (int) (pair % stride));
     }
 
-    private synchronized int add(String path) {
+    /** The number of a partition, which is added if it is new. */
+    public synchronized int numberOf(String path) {
         Integer known = numbers.get(path);
         if (known != null) {
             return known;
@@ -151,5 +177,19 @@ public final class Partitioner implements DerivedColumn {
         numbers.put(path, paths.size());
         paths.add(path);
         return paths.size() - 1;
+    }
+
+    private synchronized Object writeReplace() {
+        return new Sent(keys, maxPartitions, emptyAsNull, List.copyOf(paths));
+    }
+
+    /** A copy gives the same numbers to the partitions that were known when it was made. */
+    private record Sent(List<PartitionKey> keys, int maxPartitions, boolean emptyAsNull, List<String> paths)
+            implements Serializable {
+        private Object readResolve() {
+            Partitioner copy = new Partitioner(keys, maxPartitions, emptyAsNull);
+            paths.forEach(copy::numberOf);
+            return copy;
+        }
     }
 }

@@ -9,4 +9,7 @@ public interface Stripe {
 
     /** Opens its files. Their footers stay in memory until the reader is closed. */
     StripeReader open(Arena arena);
+
+    /** Says that it will not be opened again, so that rows that are held for it can go. */
+    default void release() {}
 }

@@ -4,13 +4,16 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.source.Source;
 import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.work.Resources;
+import java.io.Serializable;
 import java.util.List;
 
 /**
  * A multiset of rows in a few words: the sum of a 128-bit hash of each row, and for each column the sum of the hashes of
  * its cells. Sums do not depend on order, and unlike an exclusive or they count a row as often as it occurs.
  */
-final class Digest {
+final class Digest implements Serializable {
+    private static final long serialVersionUID = 1;
+
     private static final int STRIPE_ROWS = 256 * 1024;
 
     private final long[] columns;
@@ -82,7 +85,7 @@ final class Digest {
         return sum;
     }
 
-    private synchronized void add(Digest part) {
+    synchronized void add(Digest part) {
         rows += part.rows;
         low += part.low;
         high += part.high;

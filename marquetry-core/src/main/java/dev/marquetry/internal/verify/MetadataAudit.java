@@ -16,9 +16,11 @@ import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks what the files of a dataset tell readers about their values: each chunk, and each row group's order. */
@@ -40,20 +42,47 @@ final class MetadataAudit {
         this.files = files;
     }
 
-    static List<Remark> run(Dataset dataset, Resources resources) {
+    /** The first faults, one more than are listed, and the first note. */
+    record Outcome(List<Remark> faults, List<Remark> notes) {
+        Outcome followedBy(Outcome next) {
+            return new Outcome(join(faults, next.faults, MOST_REMARKS + 1), join(notes, next.notes, 1));
+        }
+
+        private static List<Remark> join(List<Remark> first, List<Remark> second, int most) {
+            return Stream.concat(first.stream(), second.stream()).limit(most).toList();
+        }
+
+        List<Remark> remarks() {
+            List<Remark> remarks = new ArrayList<>(faults);
+            if (remarks.size() > MOST_REMARKS) {
+                remarks.set(
+                        MOST_REMARKS, Remark.note("only the first " + MOST_REMARKS + " faults of metadata are listed"));
+            }
+            remarks.addAll(notes);
+            return remarks;
+        }
+    }
+
+    /** Of a portion of a dataset, this audits the row groups that start in it. */
+    static Outcome run(Dataset dataset, Resources resources) {
         MetadataAudit audit = new MetadataAudit(dataset.files(), resources);
         Blocks.admitThreads(resources);
         resources.workers().forEachWithinBudget(audit.files.size(), audit::auditFile);
-        return audit.remarks();
+        return audit.outcome();
     }
 
-    private synchronized List<Remark> remarks() {
-        List<Remark> remarks = new ArrayList<>(faults.values());
-        if (remarks.size() > MOST_REMARKS) {
-            remarks.set(MOST_REMARKS, Remark.note("only the first " + MOST_REMARKS + " faults of metadata are listed"));
+    private synchronized Outcome outcome() {
+        return new Outcome(List.copyOf(faults.values()), List.copyOf(notes.values()));
+    }
+
+    private static BitSet startingIn(DataFile file, Footer footer) {
+        BitSet rowGroups = new BitSet();
+        long start = 0;
+        for (int rowGroup = 0; rowGroup < footer.rowGroupCount(); rowGroup++) {
+            rowGroups.set(rowGroup, footer.rowCount(rowGroup) > 0 && start >= file.firstRow() && start < file.endRow());
+            start += footer.rowCount(rowGroup);
         }
-        remarks.addAll(notes.values());
-        return remarks;
+        return rowGroups;
     }
 
     private void auditFile(int index) {
@@ -62,10 +91,11 @@ final class MetadataAudit {
                 InputFile file = resources.storage().open(entry)) {
             Footer footer = Footer.read(file, arena, schemas);
             int columns = footer.schema().columns().size();
+            BitSet chosen = startingIn(files.get(index), footer);
             resources.workers().forEach(Math.multiplyExact(footer.rowGroupCount(), columns + 1), task -> {
                 int rowGroup = task / (columns + 1);
                 int column = task % (columns + 1);
-                Remark remark = footer.rowCount(rowGroup) == 0
+                Remark remark = !chosen.get(rowGroup)
                         ? null
                         : column < columns
                                 ? auditChunk(file, footer, rowGroup, column)

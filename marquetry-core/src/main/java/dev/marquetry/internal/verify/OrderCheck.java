@@ -1,6 +1,7 @@
 package dev.marquetry.internal.verify;
 
 import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.dataset.Portion;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.logical.Scalar;
@@ -25,8 +26,8 @@ final class OrderCheck {
     private final long[] fileStarts;
     private final long[] partitionStarts;
 
-    /** What a stripe leaves: its fault, or the rows to compare with its neighbours'. */
-    private record Outcome(
+    /** What consecutive rows leave: their fault, counted from their start, or the rows to compare with neighbours. */
+    record Outcome(
             OrderScan.@Nullable Disorder disorder, List<@Nullable Scalar> first, List<@Nullable Scalar> last) {}
 
     private OrderCheck(Dataset dataset, List<Key> keys, Resources resources) {
@@ -52,11 +53,26 @@ final class OrderCheck {
     /** The first row that is out of order, or null. */
     static @Nullable Remark run(Dataset dataset, List<Key> keys, Resources resources) {
         OrderCheck check = new OrderCheck(dataset, keys, resources);
-        OrderScan.Disorder disorder = check.find();
-        return disorder == null ? null : check.describe(disorder);
+        return check.describe(check.scan().disorder());
     }
 
-    private OrderScan.@Nullable Disorder find() {
+    /** Checks one portion of a dataset. */
+    static Outcome scan(Dataset portion, List<Key> keys, Resources resources) {
+        return new OrderCheck(portion, keys, resources).scan();
+    }
+
+    /** As {@link #run}, given the outcome of each portion. */
+    static @Nullable Remark join(
+            Dataset dataset, List<Key> keys, List<Portion> portions, List<Outcome> outcomes, Resources resources) {
+        long[] starts = new long[portions.size() + 1];
+        for (int i = 0; i < portions.size(); i++) {
+            starts[i + 1] = starts[i] + portions.get(i).rows();
+        }
+        OrderCheck check = new OrderCheck(dataset, keys, resources);
+        return check.describe(check.join(outcomes, starts).disorder());
+    }
+
+    private Outcome scan() {
         List<Stripe> stripes = dataset.stripes(STRIPE_ROWS, Blocks.admitThreads(resources));
         long[] starts = new long[stripes.size() + 1];
         for (int i = 0; i < stripes.size(); i++) {
@@ -72,35 +88,49 @@ final class OrderCheck {
             outcomes[i] = Blocks.shrinking(blockRows, resources, rows -> scan(stripes.get(i), starts[i], rows));
             resources.meter().advance(stripes.get(i).rows());
         });
+        return join(List.of(outcomes), starts);
+    }
+
+    private Outcome join(List<Outcome> outcomes, long[] starts) {
+        List<@Nullable Scalar> first = outcomes.isEmpty() ? List.of() : outcomes.get(0).first();
+        List<@Nullable Scalar> last = List.of();
         try (Arena arena = resources.budget().open()) {
-            OrderScan seams = newScan(1, arena);
-            for (int i = 0; i < outcomes.length; i++) {
-                OrderScan.Disorder seam =
-                        i == 0 ? null : seams.compare(outcomes[i - 1].last(), outcomes[i].first(), starts[i]);
-                if (seam != null || outcomes[i].disorder() != null) {
-                    return seam != null ? seam : outcomes[i].disorder();
+            OrderScan seams = newScan(0, 1, arena);
+            for (int i = 0; i < outcomes.size(); i++) {
+                Outcome next = outcomes.get(i);
+                OrderScan.Disorder disorder = i == 0 ? null : seams.compare(last, next.first(), starts[i]);
+                if (disorder == null && next.disorder != null) {
+                    disorder = new OrderScan.Disorder(starts[i] + next.disorder.row(), next.disorder.key());
                 }
+                if (disorder != null) {
+                    return new Outcome(disorder, first, last);
+                }
+                last = next.last();
             }
         }
-        return null;
+        return new Outcome(null, first, last);
     }
 
     private Outcome scan(Stripe stripe, long firstRow, int blockRows) {
         try (Arena arena = resources.budget().open();
                 StripeReader reader = stripe.open(arena)) {
-            OrderScan scan = newScan(blockRows, arena);
+            OrderScan scan = newScan(firstRow, blockRows, arena);
             OrderScan.Disorder disorder = scan.scan(
-                    key -> reader.column(key.column(), null, arena), firstRow, reader.rows(), resources.workers());
+                    key -> reader.column(key.column(), null, arena), 0, reader.rows(), resources.workers());
             return new Outcome(disorder, scan.first(), scan.last());
         }
     }
 
-    private OrderScan newScan(int blockRows, Arena arena) {
+    /** A scan whose row 0 is the given one of the dataset. */
+    private OrderScan newScan(long firstRow, int blockRows, Arena arena) {
         return new OrderScan(
-                dataset.schema(), keys, false, row -> Arrays.binarySearch(partitionStarts, row) >= 0, blockRows, arena);
+                dataset.schema(), keys, false, row -> Arrays.binarySearch(partitionStarts, firstRow + row) >= 0, blockRows, arena);
     }
 
-    private Remark describe(OrderScan.Disorder disorder) {
+    private @Nullable Remark describe(OrderScan.@Nullable Disorder disorder) {
+        if (disorder == null) {
+            return null;
+        }
         int file = 0;
         while (fileStarts[file + 1] <= disorder.row()) {
             file++;

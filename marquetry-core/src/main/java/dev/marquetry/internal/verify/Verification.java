@@ -7,6 +7,7 @@ import dev.marquetry.internal.work.Meter;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a comparison of two datasets found.
@@ -22,16 +23,24 @@ public record Verification(long rowsBefore, long rowsAfter, int columns, List<Re
      */
     public static Verification of(Source before, Dataset after, List<Key> order, Resources resources) {
         resources.meter().begin(Meter.Phase.VERIFY, before.rows() + (order.isEmpty() ? 2 : 3) * after.rows());
+        if (resources.scheduler() != null && before instanceof Dataset dataset) {
+            return ClusterVerification.run(dataset, after, order, resources);
+        }
         SchemaMatch match = new SchemaMatch(before, after);
         Digest expected = Digest.of(before, match.before(), resources);
         Digest found = Digest.of(after, match.after(), resources);
+        Remark disorder = order.isEmpty() ? null : OrderCheck.run(after, order, resources);
+        return of(match, expected, found, disorder, MetadataAudit.run(after, resources));
+    }
+
+    static Verification of(
+            SchemaMatch match, Digest expected, Digest found, @Nullable Remark disorder, MetadataAudit.Outcome audit) {
         List<Remark> remarks = new ArrayList<>(match.remarks());
         compareRows(expected, found, match.before(), remarks);
-        Remark disorder = order.isEmpty() ? null : OrderCheck.run(after, order, resources);
         if (disorder != null) {
             remarks.add(disorder);
         }
-        remarks.addAll(MetadataAudit.run(after, resources));
+        remarks.addAll(audit.remarks());
         return new Verification(expected.rows(), found.rows(), match.before().size(), remarks);
     }
 

@@ -8,13 +8,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** A UTF-8 text file that names one input on each line. */
-final class ListFile {
+public final class ListFile {
     private static final int MAX_BYTES = 64 << 20;
 
     private ListFile() {}
 
     /** Every line, without the spaces and quotes around it. A line that names nothing is empty. */
-    static List<String> read(Storage storage, String location) {
+    public static List<String> read(Storage storage, String location) {
         FileEntry entry = storage.stat(location);
         if (entry == null) {
             throw Failure.storage(

@@ -8,17 +8,19 @@ import dev.marquetry.internal.storage.FileEntry;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 
-/** One file of a dataset. Equal only to itself. */
+/** One file of a dataset or, in a task of a cluster, its rows from some row up to its summary's last end. Equal only to itself. */
 public final class DataFile {
     private final ListedFile listed;
     private final FileSummary summary;
     private final List<Origin> origins;
+    private final long firstRow;
 
     /** {@code origins} has one for each column of the dataset before projection. */
-    public DataFile(ListedFile listed, FileSummary summary, List<Origin> origins) {
+    public DataFile(ListedFile listed, FileSummary summary, List<Origin> origins, long firstRow) {
         this.listed = listed;
         this.summary = summary;
         this.origins = origins;
+        this.firstRow = firstRow;
     }
 
     /** Its location starts as the input was typed, so it may be relative and pass through links. */
@@ -37,7 +39,19 @@ public final class DataFile {
     }
 
     public long rows() {
+        return endRow() - firstRow;
+    }
+
+    public long firstRow() {
+        return firstRow;
+    }
+
+    public long endRow() {
         return summary.rows();
+    }
+
+    public ListedFile listed() {
+        return listed;
     }
 
     /** The value of the source column. */
@@ -45,7 +59,7 @@ public final class DataFile {
         return new Scalar.Binary(entry().location().getBytes(StandardCharsets.UTF_8));
     }
 
-    FileSummary summary() {
+    public FileSummary summary() {
         return summary;
     }
 

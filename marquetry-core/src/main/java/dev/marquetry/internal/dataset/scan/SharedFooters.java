@@ -33,7 +33,7 @@ final class SharedFooters {
             idle = null;
         }
         loan.borrowers++;
-        loan.reachedEnd |= piece.end() == piece.file().rows();
+        loan.reachedEnd |= piece.end() == piece.file().endRow();
         return loan;
     }
 

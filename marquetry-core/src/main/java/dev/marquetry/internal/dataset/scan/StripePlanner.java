@@ -45,7 +45,7 @@ final class StripePlanner {
                     || (!whole.isReadAtOnce() && descriptors >= DESCRIPTORS / threads)) {
                 finishStripe();
             }
-            long first = 0;
+            long first = file.firstRow();
             for (long end : file.summary().ends()) {
                 for (long parts = (end - first - 1) / mostUnsplit + 1; parts > 0; parts--) {
                     long length = (end - first) / parts;
@@ -66,7 +66,7 @@ final class StripePlanner {
     }
 
     private void add(DataFile file, long first, long end) {
-        boolean continues = first > 0 && !pieces.isEmpty();
+        boolean continues = first > file.firstRow() && !pieces.isEmpty();
         if (continues) {
             Piece last = pieces.remove(pieces.size() - 1);
             count(last, -1);

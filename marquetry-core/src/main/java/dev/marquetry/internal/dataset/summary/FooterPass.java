@@ -2,6 +2,7 @@ package dev.marquetry.internal.dataset.summary;
 
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.remote.Tasks;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.work.Meter;
@@ -11,11 +12,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Visits files in parallel. Each task reduces a few to a part, and parts are joined in file order as they finish. */
 public final class FooterPass<P extends FooterPass.Part<P>> {
     /** Files of one task: enough that merging is rare, and few enough that threads end together. */
     private static final int MOST_FILES = 16;
+
+    /** Files of one task on a cluster: about a minute's work on an object store. */
+    private static final int MOST_REMOTE_FILES = 1024;
 
     /** What a task is presumed to need. One that needs more than is left is run again with fewer threads. */
     private static final long TASK_BYTES = 8 << 20;
@@ -59,6 +64,29 @@ public final class FooterPass<P extends FooterPass.Part<P>> {
         });
         workers.limit(workers.threads());
         return pass.joined;
+    }
+
+    /** Has the job's cluster make a pass of its own over each stretch of some files, one or more. */
+    public static <F, R> R spread(
+            List<F> files, Resources resources, Tasks.Gathering<F, R> pass, Tasks.Merge<R> merge) {
+        resources.meter().begin(Meter.Phase.OPEN, files.size());
+        return new Tasks(resources).gather("Read footers", files.size(), files, MOST_REMOTE_FILES, pass, merge);
+    }
+
+    /** The same for any number of files and a finding for each. It is no phase of the job. */
+    public static <F, R> List<R> spreadEach(List<F> files, Resources resources, Tasks.Gathering<F, List<R>> pass) {
+        return files.isEmpty()
+                ? List.of()
+                : new Tasks(resources)
+                        .gather("Read footers", 0, files, MOST_REMOTE_FILES, pass, (first, second) -> Stream.concat(
+                                        first.stream(), second.stream())
+                                .toList());
+    }
+
+    /** The first part, once it has taken in the second. */
+    public static <P extends Part<P>> P joined(P first, P second) {
+        first.append(second);
+        return first;
     }
 
     private static void read(Part<?> part, int index, FileEntry entry, Resources resources) {

@@ -26,6 +26,10 @@ public final class Summariser implements FooterPass.Part<Summariser> {
 
     public static Summary summarise(List<FileEntry> files, SchemaCache schemas, Resources resources) {
         resources.budget().setAside(files.size() * BYTES_PER_FILE);
+        if (resources.scheduler() != null) {
+            return FooterPass.spread(
+                    files, resources, (some, first, own) -> summarise(some, new SchemaCache(), own), Summary::merge);
+        }
         return FooterPass.run(files, resources, () -> new Summariser(schemas, resources.codecs())).summary;
     }
 

@@ -36,6 +36,15 @@ public final class Summary implements Serializable {
         return Objects.requireNonNull(footerKeys);
     }
 
+    /** The same schemas and keys, which it shares with this one, under other files. */
+    public Summary withFiles(List<FileSummary> others) {
+        Summary summary = new Summary();
+        summary.files.addAll(others);
+        summary.schemas.addAll(schemas);
+        summary.footerKeys = footerKeys;
+        return summary;
+    }
+
     /** Takes in the files that follow these. The other summary must not be used again. */
     public Summary merge(Summary next) {
         int[] renumbered = new int[next.schemas.size()];

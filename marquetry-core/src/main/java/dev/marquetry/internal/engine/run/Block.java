@@ -29,6 +29,13 @@ public final class Block implements AutoCloseable {
         this.tapes = new Tape[groups.count()];
     }
 
+    /** A block of one group, from the sealed tape that another such block had. */
+    public static Block of(int rows, ColumnGroups groups, Tape tape) {
+        Block block = new Block(rows, groups);
+        block.tapes[0] = tape;
+        return block;
+    }
+
     public int rows() {
         return rows;
     }
@@ -60,7 +67,7 @@ public final class Block implements AutoCloseable {
         }
     }
 
-    Tape tape(int column) {
+    public Tape tape(int column) {
         return Objects.requireNonNull(tapes[groups.groupOf(column)]);
     }
 

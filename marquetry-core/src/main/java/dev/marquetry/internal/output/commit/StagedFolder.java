@@ -122,7 +122,17 @@ public final class StagedFolder implements AutoCloseable {
      * @param fileName a name that is new to this job in that partition
      */
     public StagedPart create(String partitionPath, String fileName) {
-        return tree.create(partitionPath, fileName);
+        return tree.create(partitionPath, fileName, null);
+    }
+
+    /** Where the tasks of a cluster may write. What is not adopted from there goes with the staging area. */
+    public String attemptsFolder() {
+        return area.files();
+    }
+
+    /** Like {@link #create}, for a file that a task has written in full. */
+    public StagedPart adopt(String partitionPath, String fileName, String written, long length) {
+        return tree.create(partitionPath, fileName, StagingArea.requireWritten(storage, written, length));
     }
 
     /** The files started so far, by partition and name. */

@@ -3,13 +3,12 @@ package dev.marquetry.internal.output.commit;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
 import dev.marquetry.internal.storage.NewFile;
-import dev.marquetry.internal.storage.OutputFile;
 import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One file of a staged folder, written by one thread at a time. Once sealed it holds only its name and length. */
-public final class StagedPart implements OutputFile {
+public final class StagedPart implements Suspendable {
     static final Comparator<StagedPart> BY_PATH =
             Comparator.comparing(StagedPart::partitionPath).thenComparing(part -> part.name);
 
@@ -19,10 +18,19 @@ public final class StagedPart implements OutputFile {
     private @Nullable NewFile file;
     private long length;
 
-    StagedPart(StagedTree tree, String partitionPath, String name) {
+    /** Starts the file or, given one that is {@code finished} elsewhere in the staging area, moves that here. */
+    StagedPart(StagedTree tree, String partitionPath, String name, @Nullable FileEntry finished) {
         this.tree = tree;
         this.partitionPath = partitionPath;
         this.name = name;
+        if (finished != null) {
+            this.length = finished.length();
+            tree.storage().publish(finished.location(), staged());
+            if (tree.durable()) {
+                tree.storage().sync(staged());
+            }
+            return;
+        }
         this.file = tree.storage().create(staged(), location(), tree.predecessors(partitionPath));
     }
 
@@ -56,11 +64,13 @@ public final class StagedPart implements OutputFile {
     }
 
     /** Gives up the file's descriptor until the next append, which goes on in the same file. */
+    @Override
     public void suspend() {
         unsealed().suspend();
     }
 
     /** Ends the writing. The file may still be on its way to the storage; {@link #stagedEntry} waits for that. */
+    @Override
     public void seal() {
         if (file != null && !file.finishLater()) {
             finish();

@@ -49,7 +49,7 @@ final class StagedTree {
         return Locations.child(top(area), path + UNFINISHED);
     }
 
-    StagedPart create(String partitionPath, String fileName) {
+    StagedPart create(String partitionPath, String fileName, @Nullable FileEntry finished) {
         String name = generation == null ? fileName : generation.freeName(partitionPath, fileName);
         if (name.isEmpty() || HiveNames.isHidden(name, false) || name.contains("/") || name.contains("\\")) {
             throw Failure.usage("the file name \"" + name + "\" is empty, has a slash, or starts with a dot or an"
@@ -63,7 +63,7 @@ final class StagedTree {
         }
         String folder = folder(partitionPath);
         try {
-            StagedPart part = new StagedPart(this, folder, name);
+            StagedPart part = new StagedPart(this, folder, name, finished);
             parts.add(part);
             return part;
         } catch (Failure failure) {

@@ -1,0 +1,31 @@
+package dev.marquetry.spark;
+
+import dev.marquetry.Cluster;
+import org.apache.spark.SparkConf;
+import org.apache.spark.api.java.JavaSparkContext;
+import org.jspecify.annotations.Nullable;
+
+/** The entry point for {@code spark-submit}: the {@code marquetry} command, with its jobs on Spark. */
+public final class Main {
+    private @Nullable JavaSparkContext context;
+
+    private Main() {}
+
+    /** Runs one command, and exits with its status unless that is 0. */
+    public static void main(String[] arguments) {
+        Main main = new Main();
+        dev.marquetry.cli.Main.runOn(main::start, main::stop, arguments);
+    }
+
+    private Cluster start() {
+        // Spark would log each failed attempt with its stack trace, where the command has one line for the user.
+        context = new JavaSparkContext(new SparkConf().setIfMissing("spark.log.level", "ERROR"));
+        return Spark.cluster(context);
+    }
+
+    private void stop() {
+        if (context != null) {
+            context.stop();
+        }
+    }
+}
