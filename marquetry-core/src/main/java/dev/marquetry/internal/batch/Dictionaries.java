@@ -26,7 +26,7 @@ public final class Dictionaries {
             throw Failure.memory("the column's values pass 2 GiB, which is the limit of an array; read its codes");
         }
         byte[] source = coded.dictionary().bytes();
-        byte[] bytes = new byte[(int) end];
+        byte[] bytes = new byte[(int) end + Arena.PADDING];
         for (int i = 0; i < column.size(); i++) {
             if (offsets[i + 1] > offsets[i]) {
                 System.arraycopy(source, starts[codes[i]], bytes, offsets[i], offsets[i + 1] - offsets[i]);

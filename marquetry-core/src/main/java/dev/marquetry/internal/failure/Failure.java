@@ -40,7 +40,12 @@ public final class Failure extends RuntimeException {
 
     /** Says what is wrong with the bytes; the remedy is the same for all damage, and is added here. */
     public static Failure corrupt(String problem) {
-        return new Failure(Kind.CORRUPT, "", problem + ". Restore or rewrite the file, or leave it out", null);
+        return corrupt(problem, "Restore or rewrite the file, or leave it out");
+    }
+
+    /** For bytes that do not come from a file. */
+    public static Failure corrupt(String problem, String remedy) {
+        return new Failure(Kind.CORRUPT, "", problem + ". " + remedy, null);
     }
 
     public static Failure unsupported(String problem) {

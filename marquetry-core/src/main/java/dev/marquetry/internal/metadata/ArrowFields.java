@@ -144,7 +144,7 @@ final class ArrowFields {
         }
         Integer id = field.element().fieldId();
         if (known.claim(TYPE) == null && id != null) {
-            metadata.add(KeyValue.of("PARQUET:field_id", id.toString()));
+            metadata.add(KeyValue.of(ArrowField.FIELD_ID, id.toString()));
         }
         return new ArrowField(
                 name,
@@ -212,7 +212,7 @@ final class ArrowFields {
         ArrowType index = ArrowType.parse(claim.low());
         boolean widens = !claim.agreed() || mayOutgrow(index, categories);
         return new ArrowField.Dictionary(
-                widens ? ArrowType.integer(Integer.SIZE, index.second() != 0) : index, categories.ordered());
+                0, widens ? ArrowType.integer(Integer.SIZE, index.second() != 0) : index, categories.ordered());
     }
 
     /** An extension type checks its storage and its parameters, and its reader fails if they are not as it left them. */

@@ -37,9 +37,11 @@ final class ArrowSchemaReader {
 
     private static final int TABLE_BYTES = 64;
 
+    private final boolean anyType;
     private long allowance;
 
-    private ArrowSchemaReader(int length) {
+    private ArrowSchemaReader(int length, boolean anyType) {
+        this.anyType = anyType;
         allowance = (long) MAX_EXPANSION * length;
     }
 
@@ -48,18 +50,28 @@ final class ArrowSchemaReader {
             ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(base64));
             // Before Arrow 0.15 the length came first.
             bytes.position(bytes.getInt(0) == CONTINUATION ? 2 * Integer.BYTES : Integer.BYTES);
-            Message message = Message.getRootAsMessage(bytes.slice());
-            Schema schema = new Schema();
-            if (message.headerType() != MessageHeader.Schema || message.header(schema) == null) {
-                throw new Unmendable(DAMAGED);
-            }
-            ArrowSchemaReader reader = new ArrowSchemaReader(bytes.capacity());
-            return ArrowField.schema(
-                    reader.fields(schema.fieldsVector(), 0), reader.metadata(schema.customMetadataVector()));
+            return read(tableOf(bytes.slice()), false);
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
             // FlatBuffers for Java has no verifier; its buffer's own checks are what stops a bad offset.
             throw new Unmendable(DAMAGED, e);
         }
+    }
+
+    /** The schema's table in a message without its framing. */
+    static Schema tableOf(ByteBuffer bytes) {
+        Message message = Message.getRootAsMessage(bytes);
+        Schema schema = new Schema();
+        if (message.headerType() != MessageHeader.Schema || message.header(schema) == null) {
+            throw new Unmendable(DAMAGED);
+        }
+        return schema;
+    }
+
+    /** With {@code anyType}, types that no Parquet file has are left to the caller. */
+    static ArrowField read(Schema schema, boolean anyType) {
+        ArrowSchemaReader reader = new ArrowSchemaReader(schema.getByteBuffer().capacity(), anyType);
+        return ArrowField.schema(
+                reader.fields(schema.fieldsVector(), 0), reader.metadata(schema.customMetadataVector()));
     }
 
     private List<ArrowField> fields(Field.@Nullable Vector fields, int depth) {
@@ -91,16 +103,16 @@ final class ArrowSchemaReader {
         }
         Int index = encoding.indexType();
         return new ArrowField.Dictionary(
-                index == null ? ArrowType.integer(Integer.SIZE, true) : integer(index), encoding.isOrdered());
+                encoding.id(), index == null ? ArrowType.integer(Integer.SIZE, true) : integer(index), encoding.isOrdered());
     }
 
     private static ArrowType integer(Int type) {
         return ArrowType.integer(type.bitWidth(), type.isSigned());
     }
 
-    private static ArrowType type(Field field) {
+    private ArrowType type(Field field) {
         byte id = field.typeType();
-        if (id <= Type.NONE || id >= Type.names.length || id == Type.Union) {
+        if (!anyType && (id <= Type.NONE || id >= Type.names.length || id == Type.Union)) {
             throw new Unmendable("it has a type that Parquet's readers do not know");
         }
         return switch (id) {

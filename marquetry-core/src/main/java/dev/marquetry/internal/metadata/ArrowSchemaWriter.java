@@ -31,22 +31,33 @@ import org.jspecify.annotations.Nullable;
 final class ArrowSchemaWriter {
     private static final int ALIGNMENT = 8;
 
-    private final FlatBufferBuilder out = new FlatBufferBuilder();
+    private final FlatBufferBuilder out;
     private long dictionaries;
 
-    private ArrowSchemaWriter() {}
+    ArrowSchemaWriter(FlatBufferBuilder out) {
+        this.out = out;
+    }
 
     static String write(ArrowField schema) {
-        ByteBuffer message = new ArrowSchemaWriter().message(schema);
+        return Base64.getEncoder().encodeToString(framed(schema));
+    }
+
+    static byte[] framed(ArrowField schema) {
+        ByteBuffer message = new ArrowSchemaWriter(new FlatBufferBuilder()).message(schema);
         int padded = (message.remaining() + ALIGNMENT - 1) & -ALIGNMENT;
         ByteBuffer framed = ByteBuffer.allocate(2 * Integer.BYTES + padded).order(ByteOrder.LITTLE_ENDIAN);
         framed.putInt(ArrowSchemaReader.CONTINUATION).putInt(padded).put(message);
-        return Base64.getEncoder().encodeToString(framed.array());
+        return framed.array();
+    }
+
+    /** Dictionaries are numbered from 0, in the order of their fields. */
+    int table(ArrowField schema) {
+        int fields = fields(schema.children());
+        return Schema.createSchema(out, Endianness.Little, fields, metadata(schema.metadata()), 0);
     }
 
     private ByteBuffer message(ArrowField schema) {
-        int fields = fields(schema.children());
-        int header = Schema.createSchema(out, Endianness.Little, fields, metadata(schema.metadata()), 0);
+        int header = table(schema);
         out.finish(Message.createMessage(out, MetadataVersion.V5, MessageHeader.Schema, header, 0, 0));
         return out.dataBuffer();
     }

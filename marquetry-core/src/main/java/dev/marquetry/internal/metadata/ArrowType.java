@@ -12,19 +12,19 @@ import org.apache.arrow.flatbuf.Type;
  * An Arrow type without its children and its time zone: a member of the format's {@code Type} union, and the numbers
  * of its table in their order there.
  */
-record ArrowType(byte id, int first, int second, int third) {
+public record ArrowType(byte id, int first, int second, int third) {
     private static final int MAX_DECIMAL128_DIGITS = 38;
     private static final int INTERVAL_BYTES = 12;
 
-    static ArrowType of(byte id) {
+    public static ArrowType of(byte id) {
         return new ArrowType(id, 0, 0, 0);
     }
 
-    static ArrowType of(byte id, int first) {
+    public static ArrowType of(byte id, int first) {
         return new ArrowType(id, first, 0, 0);
     }
 
-    static ArrowType integer(int bits, boolean signed) {
+    public static ArrowType integer(int bits, boolean signed) {
         return new ArrowType(Type.Int, bits, signed ? 1 : 0, 0);
     }
 
@@ -121,7 +121,7 @@ record ArrowType(byte id, int first, int second, int third) {
         return first == other.first && second == other.second;
     }
 
-    boolean isList() {
+    public boolean isList() {
         return id == Type.List
                 || id == Type.LargeList
                 || id == Type.FixedSizeList
