@@ -5,6 +5,7 @@ import dev.marquetry.internal.job.InspectJob;
 import dev.marquetry.internal.job.PlanJob;
 import dev.marquetry.internal.job.RewriteJob;
 import dev.marquetry.internal.job.RewriteReport;
+import dev.marquetry.internal.job.ScanJob;
 import dev.marquetry.internal.job.VerifyJob;
 import dev.marquetry.internal.output.FileNaming;
 import dev.marquetry.internal.schema.ColumnNames;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +77,15 @@ public final class Job {
     /** The most threads that work at once; by default, one a core. The output's rows and order do not depend on it. */
     public Job threads(long threads) {
         return with(next -> next.threads = (int) Math.min(positive(threads, "the number of threads"), Short.MAX_VALUE));
+    }
+
+    /**
+     * Works on an executor's threads, at most {@link #threads} at once, and leaves it open. The job cannot hang on an
+     * executor that is busy, shut down or direct: if that has not begun the job within 100 ms, the job takes one thread
+     * of its own, and the executor's threads join in as they come free.
+     */
+    public Job executor(Executor executor) {
+        return with(next -> next.executor = Objects.requireNonNull(executor));
     }
 
     /** The folder for spills. By default they go beside a local output, else to the system's temporary folder. */
@@ -275,6 +286,17 @@ public final class Job {
         PhaseMeter meter = new PhaseMeter(options.listener);
         return new Verdict(MarquetryException.translating(() -> VerifyJob.run(
                 options.inputSettings(), rewritten, SortKey.settings(options.sortKeys), storage(), meter)));
+    }
+
+    /**
+     * Lists the input and reads its footers, for a summary and for scans. Sort keys and output options play no part.
+     *
+     * @throws MarquetryException if the input cannot be read as one table, or a column or the filter is wrong
+     */
+    public Dataset open() {
+        PhaseMeter meter = new PhaseMeter(options.listener);
+        ScanJob job = MarquetryException.translating(() -> ScanJob.open(options.inputSettings(), storage(), meter));
+        return new Dataset(job, this::storage, options.listener);
     }
 
     /** The first rows of the input, as {@link RowVisitor} describes them. They are held outside {@link #memory}. */

@@ -10,6 +10,7 @@ import dev.marquetry.internal.storage.StorageProvider;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ final class Options implements Cloneable {
     long memory = Runtime.getRuntime().maxMemory() / 4;
 
     int threads = Runtime.getRuntime().availableProcessors();
+
+    @Nullable
+    Executor executor;
 
     @Nullable
     Path tempDirectory;
@@ -86,7 +90,7 @@ final class Options implements Cloneable {
     }
 
     InputSettings inputSettings() {
-        return new InputSettings(inputs, columns, where, sourceColumn, memory, threads, tempDirectory, scheduler);
+        return new InputSettings(inputs, columns, where, sourceColumn, memory, threads, tempDirectory, scheduler, executor);
     }
 
     RewriteSettings rewriteSettings(String output) {

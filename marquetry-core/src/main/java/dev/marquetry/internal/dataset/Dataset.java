@@ -157,6 +157,13 @@ public final class Dataset implements Source {
         return new Outline(whole.table.sketch(), whole.projection, whole.where.expression());
     }
 
+    /** The same rows, for another job to read. */
+    public Dataset using(Resources other) {
+        return new Dataset(
+                new Whole(whole.table, whole.projection, whole.where, whole.folders, whole.footerKeys, whole.schemas, other),
+                files);
+    }
+
     /** The same rows without some top-level columns. */
     public Dataset without(List<Column> columns) {
         return columns.isEmpty() ? this : new Dataset(whole.with(whole.projection.without(columns)), files);

@@ -90,7 +90,7 @@ public record Portion(List<Extent> extents) {
         long[] ends =
                 Arrays.copyOfRange(whole.ends(), firstAbove(whole.ends(), first), firstAbove(whole.ends(), end - 1) + 1);
         ends[ends.length - 1] = end;
-        return new Extent(file.listed(), new FileSummary(whole.schema(), ends, whole.footerBytes()), first);
+        return new Extent(file.listed(), new FileSummary(whole.schema(), whole.rowGroups(), ends, whole.footerBytes()), first);
     }
 
     private static int firstAbove(long[] ascending, long row) {

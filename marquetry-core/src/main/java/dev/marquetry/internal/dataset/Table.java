@@ -127,7 +127,7 @@ final class Table {
         List<FileSummary> totals = new ArrayList<>();
         for (Family family : families) {
             examples.add(family.example());
-            totals.add(new FileSummary(summary.schemas().indexOf(family.totals()), new long[] {family.rows()}, 0));
+            totals.add(new FileSummary(summary.schemas().indexOf(family.totals()), 1, new long[] {family.rows()}, 0));
         }
         Map<String, SchemaElement> types = new HashMap<>();
         keys.forEach(key -> types.put(key.name(), keyTypes.apply(key.name())));

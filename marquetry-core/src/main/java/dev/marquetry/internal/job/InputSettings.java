@@ -3,6 +3,7 @@ package dev.marquetry.internal.job;
 import dev.marquetry.internal.schedule.Scheduler;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param memory the bytes that the job's own buffers may take
  * @param tempDirectory where to spill; null for the default
  * @param scheduler the cluster that does the work; null if this process does
+ * @param executor whose threads to work on; null for the job's own
  */
 public record InputSettings(
         List<String> inputs,
@@ -24,7 +26,8 @@ public record InputSettings(
         long memory,
         int threads,
         @Nullable Path tempDirectory,
-        @Nullable Scheduler scheduler) {
+        @Nullable Scheduler scheduler,
+        @Nullable Executor executor) {
     /** For a job in this process alone. */
     public InputSettings(
             List<String> inputs,
@@ -34,6 +37,6 @@ public record InputSettings(
             long memory,
             int threads,
             @Nullable Path tempDirectory) {
-        this(inputs, columns, where, sourceColumn, memory, threads, tempDirectory, null);
+        this(inputs, columns, where, sourceColumn, memory, threads, tempDirectory, null, null);
     }
 }

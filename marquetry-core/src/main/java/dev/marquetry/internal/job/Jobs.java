@@ -20,12 +20,15 @@ final class Jobs {
 
     /** Runs a job with a budget, threads, codecs and storage of its own, none of which outlives the call. */
     static <T> T run(InputSettings settings, Storage storage, Meter meter, Function<Resources, T> job) {
+        Budget budget = new Budget(settings.memory());
         try (Codecs codecs = new Codecs()) {
             return Workers.run(
                     settings.threads(),
+                    settings.executor(),
                     workers ->
-                            job.apply(new Resources(storage, new Budget(settings.memory()), workers, codecs, meter, settings.scheduler())));
+                            job.apply(new Resources(storage, budget, workers, codecs, meter, settings.scheduler())));
         } finally {
+            budget.discardIdle();
             storage.close();
         }
     }

@@ -63,6 +63,11 @@ public final class Budget {
         }
     }
 
+    /** Leaves the pooled arrays to the collector, as what a job returns may still refer to its budget. */
+    public synchronized void discardIdle() {
+        idle.discard(idle.bytes());
+    }
+
     Object take(ArrayType type, long length) {
         if (length < 0 || length > Arena.MAX_LENGTH + Arena.PADDING) {
             throw Failure.memory(

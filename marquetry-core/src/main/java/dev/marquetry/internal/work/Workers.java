@@ -2,9 +2,11 @@ package dev.marquetry.internal.work;
 
 import dev.marquetry.internal.failure.Failure;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -17,14 +19,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers {
     private final int threads;
-    private final List<Thread> helpers = new ArrayList<>();
+    private final Crew crew;
+
+    /** The numbers of the helpers that work, or that wait for a thread of the executor. */
+    private final BitSet helpers = new BitSet();
+
     private final List<Loop> open = new ArrayList<>();
     private final ThreadLocal<Integer> depth = ThreadLocal.withInitial(() -> 0);
     private int limit;
     private boolean finished;
     private volatile @Nullable Throwable stopCause;
 
-    private Workers(int threads) {
+    private Workers(int threads, @Nullable Executor executor) {
+        this.crew = new Crew(executor);
         this.threads = threads;
         this.limit = threads;
     }
@@ -39,27 +46,37 @@ public final class Workers {
      * the job; the call still returns only after the job has cleaned up, with the interrupt status set.
      */
     public static <T> T run(int threads, Job<T> job) {
-        Workers workers = new Workers(threads);
-        AtomicReference<Supplier<T>> outcome = new AtomicReference<>();
-        Thread first = new Thread(
-                () -> {
-                    try {
-                        T result = job.run(workers);
-                        outcome.set(() -> result);
-                    } catch (RuntimeException | Error e) {
-                        outcome.set(() -> {
-                            throw e;
-                        });
-                    }
-                },
-                "marquetry-0");
+        return run(threads, null, job);
+    }
+
+    /** The same, on such threads as an executor has free. It needs none of them to finish. */
+    public static <T> T run(int threads, @Nullable Executor executor, Job<T> job) {
         if (Thread.currentThread().isInterrupted()) {
             throw Failure.cancelled();
         }
-        first.start();
-        workers.await(first);
-        workers.finish().forEach(workers::await);
+        Workers workers = new Workers(threads, executor);
+        AtomicReference<Supplier<T>> outcome = new AtomicReference<>();
+        Runnable first = () -> {
+            try {
+                T result = job.run(workers);
+                outcome.set(() -> result);
+            } catch (Throwable e) {
+                outcome.set(() -> {
+                    throw rethrown(e);
+                });
+            } finally {
+                workers.depth.remove();
+                workers.finish();
+            }
+        };
+        workers.crew.lead(first, () -> workers.stop(Failure.cancelled()));
         return Objects.requireNonNull(outcome.get()).get();
+    }
+
+    /** Throws anything as it is: a callback in another language of the JVM may throw a checked exception. */
+    @SuppressWarnings("unchecked")
+    public static <E extends Throwable> RuntimeException rethrown(Throwable thrown) throws E {
+        throw (E) thrown;
     }
 
     /** The most threads that the user allows. */
@@ -92,21 +109,12 @@ public final class Workers {
         Loop loop = new Loop(count, body, depth.get() + 1);
         synchronized (this) {
             open.add(loop);
-            for (int wanted = count - 1; wanted > 0 && helpers.size() + 1 < limit; wanted--) {
-                int number = helpers.size() + 1;
-                Thread helper = new Thread(() -> work(null, number), "marquetry-" + number);
-                helper.start();
-                helpers.add(helper);
-            }
             notifyAll();
         }
+        recruit(count - 1);
         work(loop, 0);
         if (loop.failure != null) {
-            Throwable cause = Objects.requireNonNullElse(stopCause, loop.failure);
-            if (cause instanceof Error error) {
-                throw error;
-            }
-            throw (RuntimeException) cause;
+            throw rethrown(Objects.requireNonNullElse(stopCause, loop.failure));
         }
     }
 
@@ -153,7 +161,32 @@ public final class Workers {
         return before;
     }
 
-    /** Runs items until {@code own} is done or, for a helper, until the job is. */
+    /** Outside the lock, since an executor runs foreign code. */
+    private void recruit(int wanted) {
+        for (int i = 0; i < wanted; i++) {
+            int number;
+            synchronized (this) {
+                number = helpers.nextClearBit(1);
+                if (number >= limit) {
+                    return;
+                }
+                helpers.set(number);
+            }
+            if (!crew.help(() -> help(number), number)) {
+                synchronized (this) {
+                    helpers.clear(number);
+                }
+                return;
+            }
+        }
+    }
+
+    private void help(int number) {
+        work(null, number);
+        depth.remove();
+    }
+
+    /** Runs items until {@code own} is done. A helper stays until the job is, but returns a borrowed thread when idle. */
     private void work(@Nullable Loop own, int number) {
         Loop loop = null;
         Throwable thrown = null;
@@ -164,8 +197,9 @@ public final class Workers {
                     complete(loop, thrown);
                 }
                 while ((loop = choose(own, number)) == null) {
-                    if (own == null ? finished : own.running == 0) {
+                    if (own == null ? finished || crew.borrows() : own.running == 0) {
                         open.remove(own);
+                        helpers.clear(number);
                         return;
                     }
                     pause();
@@ -201,7 +235,7 @@ public final class Workers {
             checkStopped();
             loop.body.accept(item);
             return null;
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             return e;
         } finally {
             depth.set(outer);
@@ -235,25 +269,9 @@ public final class Workers {
         }
     }
 
-    private synchronized List<Thread> finish() {
+    private synchronized void finish() {
         finished = true;
         notifyAll();
-        return helpers;
-    }
-
-    private void await(Thread thread) {
-        boolean interrupted = false;
-        while (thread.isAlive()) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-                stop(Failure.cancelled());
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
     }
 
     /** Guarded by the workers' lock. */

@@ -54,6 +54,10 @@ public final class DataFile {
         return listed;
     }
 
+    public int rowGroups() {
+        return summary.rowGroups();
+    }
+
     /** The value of the source column. */
     Scalar path() {
         return new Scalar.Binary(entry().location().getBytes(StandardCharsets.UTF_8));

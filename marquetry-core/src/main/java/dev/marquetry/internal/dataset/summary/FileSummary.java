@@ -11,7 +11,7 @@ import java.io.Serializable;
  * @param footerBytes about what the footer takes while it is open
  */
 @SuppressWarnings("ArrayRecordComponent") // Never modified or compared.
-public record FileSummary(int schema, long[] ends, long footerBytes) implements Serializable {
+public record FileSummary(int schema, int rowGroups, long[] ends, long footerBytes) implements Serializable {
     public long rows() {
         return ends.length == 0 ? 0 : ends[ends.length - 1];
     }

@@ -33,6 +33,7 @@ public final class FooterDigest implements FooterOutline.Visitor {
     private int[] binaryWidths = {};
     private long[] ends = new long[1];
     private int endCount;
+    private int rowGroups;
     private long rows;
     private @Nullable List<SortingColumn> order;
 
@@ -67,6 +68,7 @@ public final class FooterDigest implements FooterOutline.Visitor {
 
     @Override
     public void rowGroup(long groupRows, List<SortingColumn> declared) {
+        rowGroups++;
         if (groupRows == 0) {
             return;
         }
@@ -92,6 +94,7 @@ public final class FooterDigest implements FooterOutline.Visitor {
         Map<Integer, String> refusals = SelfReferences.find(found, location, file, codecs, arena);
         summary.addFile(
                 new SchemaSummary(found, partitionRecord, columns, order, refusals),
+                rowGroups,
                 Arrays.copyOf(ends, endCount),
                 openBytes,
                 FooterKeys.of(keyValues, found, location, rows));

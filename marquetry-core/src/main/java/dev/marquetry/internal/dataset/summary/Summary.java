@@ -52,7 +52,7 @@ public final class Summary implements Serializable {
             renumbered[i] = add(next.schemas.get(i));
         }
         for (FileSummary file : next.files) {
-            files.add(new FileSummary(renumbered[file.schema()], file.ends(), file.footerBytes()));
+            files.add(new FileSummary(renumbered[file.schema()], file.rowGroups(), file.ends(), file.footerBytes()));
         }
         if (next.footerKeys != null) {
             add(next.footerKeys);
@@ -60,8 +60,8 @@ public final class Summary implements Serializable {
         return this;
     }
 
-    void addFile(SchemaSummary totals, long[] ends, long footerBytes, FooterKeys keys) {
-        files.add(new FileSummary(add(totals), ends, footerBytes));
+    void addFile(SchemaSummary totals, int rowGroups, long[] ends, long footerBytes, FooterKeys keys) {
+        files.add(new FileSummary(add(totals), rowGroups, ends, footerBytes));
         add(keys);
     }
 
