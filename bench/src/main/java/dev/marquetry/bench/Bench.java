@@ -10,8 +10,10 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -36,6 +38,9 @@ final class Bench implements Callable<Integer> {
             description = "${COMPLETION-CANDIDATES}")
     List<Workload> workloads = new ArrayList<>();
 
+    @Option(names = "--all", description = "Run every workload of that list.")
+    boolean all;
+
     @Option(names = "--rounds", paramLabel = "N", description = "Runs of each contender (default: ${DEFAULT-VALUE}).")
     int rounds = 2;
 
@@ -52,6 +57,13 @@ final class Bench implements Callable<Integer> {
             scope = ScopeType.INHERIT,
             description = "Where inputs are kept (default: $MARQUETRY_BENCH_DATA, or bench/target/data).")
     Path data = Path.of(System.getenv().getOrDefault("MARQUETRY_BENCH_DATA", checkout + "/bench/target/data"));
+
+    @Option(
+            names = "--results",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
+            description = "The CSV file that keeps each workload's latest result (default: " + Results.FILE + ").")
+    Path results = checkout.resolve(Results.FILE);
 
     @Option(names = "--help", usageHelp = true, scope = ScopeType.INHERIT, description = "Show this help.")
     boolean help;
@@ -72,26 +84,56 @@ final class Bench implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
-        if (workloads.isEmpty() || rounds < 1) {
+        List<Workload> chosen = all ? Workloads.ALL : workloads;
+        if (chosen.isEmpty() || rounds < 1) {
             throw new ParameterException(new CommandLine(new Bench()), "Give a workload, and at least one round.");
         }
         Workspace workspace = Workspace.open(checkout, python, data);
         Map<Contender, String> versions = installedVersions(workspace);
-        List<Standings> results = new ArrayList<>();
-        for (Workload workload : workloads) {
-            results.add(new Race(workload, workspace).run(rounds, only, versions.keySet()));
+        String machine = Report.machine(versions.entrySet().stream()
+                .map(entry -> entry.getKey().title() + " " + entry.getValue())
+                .toArray(String[]::new));
+        List<Standings> finished = new ArrayList<>();
+        for (Workload workload : chosen) {
+            Standings standings = new Race(workload, workspace).run(rounds, only, versions.keySet());
+            finished.add(standings);
+            Optional<Result> result = standings.result(rounds, machine);
+            if (result.isPresent()) {
+                new Results(results).save(result.get());
+            }
         }
-        System.out.println(Report.table(results));
-        System.out.println(Report.conditions(rounds, versions));
-        return results.stream().anyMatch(standings -> standings.isOut(Contender.MARQUETRY)) ? 1 : 0;
+        System.out.println(Report.table(finished));
+        System.out.println("Best of " + rounds + " on " + machine + ".");
+        return finished.stream().anyMatch(standings -> standings.isOut(Contender.MARQUETRY)) ? 1 : 0;
     }
 
-    @Command(description = "Generate the workloads' inputs and print their paths.")
-    void generate(@Parameters(paramLabel = "WORKLOAD", arity = "1..*") List<Workload> wanted)
+    @Command(description = "Print the saved results as a table, and draw them in docs/performance.svg.")
+    void report() throws IOException {
+        List<Result> saved = new Results(results).load();
+        if (saved.isEmpty()) {
+            throw new BenchFailure(results + " holds no results; run a workload first");
+        }
+        Files.writeString(checkout.resolve("docs/performance.svg"), Chart.draw(saved));
+        System.out.print(Report.summary(saved));
+    }
+
+    @Command(description = "Measure how Marquetry's time and memory grow with the job and the threads.")
+    void growth(@Option(names = "--prepare", description = "Only generate what it needs.") boolean prepare)
+            throws IOException, SQLException, InterruptedException {
+        Growth growth = new Growth(Workspace.open(checkout, python, data));
+        if (!prepare) {
+            growth.run();
+        }
+    }
+
+    @Command(description = "Generate the inputs of these workloads, or of all, and the facts that their checks need.")
+    void generate(@Parameters(paramLabel = "WORKLOAD", arity = "0..*") @Nullable List<Workload> wanted)
             throws IOException, SQLException, InterruptedException {
         Workspace workspace = Workspace.open(checkout, python, data);
-        for (Workload workload : wanted) {
-            System.out.println(workload.input().obtain(workspace));
+        for (Workload workload : wanted == null ? Workloads.ALL : wanted) {
+            Path input = workload.input().obtain(workspace);
+            OutputCheck.of(workload.job(), input, workspace);
+            System.out.println(input);
         }
     }
 

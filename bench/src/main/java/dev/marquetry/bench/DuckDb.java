@@ -14,10 +14,12 @@ import java.util.Properties;
 import java.util.StringJoiner;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
 
 /** A DuckDB connection with default settings, except that it never fetches or loads an extension. */
 final class DuckDb implements AutoCloseable {
     private final DuckDBConnection connection;
+    private @Nullable Answers answers;
 
     private DuckDb(String database, Path scratch) throws SQLException {
         Properties settings = new Properties();
@@ -84,7 +86,15 @@ final class DuckDb implements AutoCloseable {
 
     /** Returns the one row of an aggregate query. */
     Map<String, String> row(String query) throws SQLException {
-        return rows(query).get(0);
+        if (answers == null) {
+            return rows(query).get(0);
+        }
+        return answers.recall(version() + query, () -> rows(query).get(0));
+    }
+
+    /** From now on, {@link #row} runs only the queries that {@code known} has no answer to. */
+    void remember(Answers known) {
+        answers = known;
     }
 
     String version() throws SQLException {

@@ -1,7 +1,8 @@
 package dev.marquetry.bench;
 
 import java.io.IOException;
-import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -32,9 +33,23 @@ final class FileTrees {
     }
 
     static void readIntoPageCache(Path root) throws IOException {
+        ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 20);
         for (Path file : parquetFiles(root.toRealPath())) {
-            Files.copy(file, OutputStream.nullOutputStream());
+            try (FileChannel channel = FileChannel.open(file)) {
+                while (channel.read(buffer) >= 0) {
+                    buffer.clear();
+                }
+            }
         }
+    }
+
+    /** Returns text that changes whenever one of the tree's Parquet files does. */
+    static String stamp(Path root) throws IOException {
+        StringBuilder stamp = new StringBuilder();
+        for (Path file : parquetFiles(root)) {
+            stamp.append(List.of(file, Files.size(file), Files.getLastModifiedTime(file)));
+        }
+        return stamp.toString();
     }
 
     static void delete(Path root) throws IOException {

@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
 
 /**
  * A generated file or folder of Parquet.
@@ -21,11 +23,23 @@ record Input(String name, String codec, Generator generator) {
                 name, "snappy", (target, workspace) -> Lineitem.write(scale, maxRows, target, workspace.scratch()));
     }
 
-    /** An input that {@code bench/inputs.py} knows by this name. */
+    /** An input that {@code bench/inputs} knows by this name. */
     static Input fromPython(String name, String codec) {
         return new Input(name, codec, (target, workspace) -> {
-            Path script = workspace.checkout().resolve("bench/inputs.py");
-            Processes.run(workspace.python(), script.toString(), name, target.toString());
+            Path script = workspace.checkout().resolve("bench/inputs");
+            Processes.run(workspace.python(), "-B", script.toString(), name, target.toString());
+        });
+    }
+
+    /** A folder of hard links that holds this input's files several times over. */
+    Input repeated(int times) {
+        return new Input(name.replace(".parquet", "") + "-x" + times, codec, (target, workspace) -> {
+            List<Path> files = FileTrees.parquetFiles(obtain(workspace));
+            Files.createDirectory(target);
+            for (int link = 0; link < times * files.size(); link++) {
+                Path path = target.resolve(String.format(Locale.ROOT, "part-%06d.parquet", link));
+                Files.createLink(path, files.get(link % files.size()));
+            }
         });
     }
 

@@ -1,8 +1,10 @@
 package dev.marquetry.bench;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Has DuckDB judge a job's output against its input, which is read once however many outputs there are. */
 final class OutputCheck {
@@ -11,11 +13,24 @@ final class OutputCheck {
     private final Map<String, String> expected;
 
     OutputCheck(Job job, Path input, Path scratch) throws SQLException {
+        this(job, input, scratch, null);
+    }
+
+    private OutputCheck(Job job, Path input, Path scratch, @Nullable Answers known) throws SQLException {
         this.job = job;
         this.scratch = scratch;
         try (DuckDb database = DuckDb.inMemory(scratch)) {
+            if (known != null) {
+                database.remember(known);
+            }
             expected = job.expectedFacts(database, input);
         }
+    }
+
+    /** Reads the input only if no earlier run in the same data folder has. */
+    static OutputCheck of(Job job, Path input, Workspace workspace) throws IOException, SQLException {
+        Answers known = new Answers(workspace.data().resolve("facts"), FileTrees.stamp(input));
+        return new OutputCheck(job, input, workspace.scratch(), known);
     }
 
     /** Throws a {@link BenchFailure} that names the first fact that is wrong. */

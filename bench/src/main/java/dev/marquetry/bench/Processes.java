@@ -59,7 +59,7 @@ final class Processes {
         try {
             return builder.start();
         } catch (IOException e) {
-            throw new BenchFailure(e.getMessage() + "; docs/performance.md lists what the benchmarks need");
+            throw new BenchFailure(e.getMessage() + "; bench/README.md lists what the benchmarks need");
         }
     }
 }

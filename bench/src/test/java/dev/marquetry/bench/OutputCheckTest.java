@@ -1,7 +1,5 @@
 package dev.marquetry.bench;
 
-import static dev.marquetry.bench.Rewrite.Key.ascending;
-import static dev.marquetry.bench.Rewrite.Key.descending;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -29,7 +27,7 @@ class OutputCheckTest {
     @BeforeAll
     static void readInput() throws SQLException {
         Path input = write("FROM original ORDER BY id", "input.parquet");
-        sorted = new OutputCheck(Rewrite.sort(ascending("a"), descending("b")), input, folder);
+        sorted = new OutputCheck(Rewrite.sort("a", "b:desc"), input, folder);
     }
 
     @Test
@@ -116,6 +114,17 @@ class OutputCheckTest {
 
         assertThatCode(() -> partitioned.verify(whole)).doesNotThrowAnyException();
         assertThatThrownBy(() -> partitioned.verify(split)).hasMessage("wrong file count: expected 5, found 6");
+    }
+
+    @Test
+    void requiresTheOrderWithinEachPartition() throws SQLException {
+        Job job = Partition.partition("b").sortedBy("a");
+        OutputCheck partitioned = new OutputCheck(job, folder.resolve("input.parquet"), folder);
+        Path right = write("FROM original", "stable", "PARTITION_BY b", "ORDER_BY (a, id)");
+        Path wrong = write("FROM original", "unstable", "PARTITION_BY b", "ORDER_BY (a, id DESC)");
+
+        assertThatCode(() -> partitioned.verify(right)).doesNotThrowAnyException();
+        assertThatThrownBy(() -> partitioned.verify(wrong)).hasMessageStartingWith("wrong hash of the order in each");
     }
 
     @Test
