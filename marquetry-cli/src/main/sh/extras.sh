@@ -1,8 +1,8 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # S3 and Hadoop join the class path, and get memory of their own, only for a command that may use them.
 
-# Sets $extra_classes to more of the class path, $extra_natives to more of the library path, and $extra_memory to the
-# bytes that these libraries take outside the heap, from the command's arguments.
+# From the command's arguments, sets $extra_classes to more of the class path, $extra_natives to more of the library
+# path, and $extra_memory and $extra_heap to the bytes that these libraries take outside the heap and in it.
 find_extras() {
   s3='' hadoop=''
   for argument; do
@@ -13,10 +13,10 @@ find_extras() {
     esac
   done
 
-  extra_classes='' extra_natives='' extra_memory=0
+  extra_classes='' extra_natives='' extra_memory=0 extra_heap=0
   [ -n "$s3$hadoop" ] || return 0
   extra_classes=":$program/lib/extras/*"
-  [ -z "$s3" ] || extra_memory=$((40 * MB))
+  [ -z "$s3" ] || extra_memory=$((60 * MB)) extra_heap=$((16 * MB))
   [ -z "$hadoop" ] || add_hadoop
 }
 
@@ -59,5 +59,5 @@ add_hadoop() {
   [ -n "$classes" ] || return 0
   extra_classes=$extra_classes${HADOOP_CONF_DIR:+:$HADOOP_CONF_DIR}:$classes
   extra_natives=${HADOOP_HOME:+:$HADOOP_HOME/lib/native}
-  extra_memory=$((extra_memory + 64 * MB))
+  extra_memory=$((extra_memory + 64 * MB)) extra_heap=$((16 * MB))
 }

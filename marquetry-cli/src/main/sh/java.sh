@@ -78,7 +78,7 @@ exec_java() {
   # The heap grows in few steps, and the collection before each leaves the arrays where they are.
   options="$options -XX:MinHeapFreeRatio=60 -XX:MaxHeapFreeRatio=100 -XX:MarkSweepAlwaysCompactCount=1000"
   options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UnlockDiagnosticVMOptions"
-  options="$options -Dmarquetry.memory=$memory -Dmarquetry.young=$young"
+  options="$options -Dmarquetry.memory=$memory -Dmarquetry.young=$young -Dmarquetry.libraries=$extra_heap"
   # The kernels are short loops that run hot at once. Compiling them early, and inlining less around them, takes about a
   # second off every job. On a small input the optimising compiler would not repay even what is left of its cost.
   options="$options -XX:Tier3InvocationThreshold=100 -XX:Tier3MinInvocationThreshold=2 -XX:Tier3CompileThreshold=1000"

@@ -19,10 +19,13 @@ final class Launch {
         return new Size(Long.getLong("marquetry.memory", Runtime.getRuntime().maxMemory()));
     }
 
-    /** What a job's buffers may take of a limit on the whole process. They live in the old generation. */
+    /**
+     * What a job's buffers may take of a limit on the whole process. They live in the old generation, beside the objects
+     * of a remote store's client.
+     */
     static Size budget(Size processMemory) {
         long heap = Math.min(Runtime.getRuntime().maxMemory(), processMemory.bytes());
         long old = heap - Long.getLong("marquetry.young", heap / 3);
-        return new Size((long) (old * BUDGET_SHARE));
+        return new Size((long) ((old - Long.getLong("marquetry.libraries", 0)) * BUDGET_SHARE));
     }
 }
