@@ -13,6 +13,14 @@
   <name>Marquetry benchmarks</name>
   <description>Times the marquetry command against DuckDB and Polars, and checks what it wrote.</description>
 
+  <properties>
+    <!-- Not a library. -->
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.duckdb</groupId>

@@ -12,11 +12,6 @@
   <name>Marquetry command</name>
   <description>The marquetry command: a thin shell over the public API.</description>
 
-  <properties>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-    <maven.deploy.skip>true</maven.deploy.skip>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.marquetry</groupId>
