@@ -63,7 +63,7 @@ final class StandardClient {
         }
     }
 
-    private static S3ClientBuilder builder() {
+    static S3ClientBuilder builder() {
         return S3Client.builder()
                 .httpClientBuilder(Apache5HttpClient.builder()
                         .maxConnections(CONNECTIONS)
