@@ -146,6 +146,10 @@ final class Handles {
                     .build());
         }
         try {
+            // Some servers ignore the condition on this request.
+            if (!replace && requests.head(destination) != null) {
+                throw Requests.taken(destination);
+            }
             CompleteMultipartUploadResponse answer = requests.attempt(
                     Action.WRITE,
                     destination,

@@ -139,7 +139,9 @@ final class Listings {
         int skip = name.prefix().length();
         // Keyed by name and kind, since a file and a folder can share a name.
         Map<String, FileEntry> entries = new TreeMap<>();
-        forEachPage(name, request(name, name.prefix() + start).delimiter("/"), page -> {
+        // MinIO takes a prefix that ends in a lone dot for a path, and refuses it.
+        String asked = start.equals(".") || start.equals("..") ? "" : start;
+        forEachPage(name, request(name, name.prefix() + asked).delimiter("/"), page -> {
             for (S3Object object : page.contents()) {
                 String child = object.key().substring(skip);
                 if (!child.isEmpty() && !child.endsWith("/") && !(object.size() == 0 && child.endsWith(SIDE_MARKER))) {
@@ -155,6 +157,7 @@ final class Listings {
                 entries.computeIfPresent(child, (key, file) -> file.length() == 0 ? null : file);
             }
         });
+        entries.keySet().removeIf(child -> !child.startsWith(start));
         return new ArrayList<>(entries.values());
     }
 

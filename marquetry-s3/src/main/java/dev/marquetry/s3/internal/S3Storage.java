@@ -163,10 +163,12 @@ final class S3Storage implements Storage {
         if (name.key().isEmpty()) {
             return false;
         }
-        HeadObjectResponse object = requests.head(name);
+        Requests.Head head = requests.look(name);
+        HeadObjectResponse object = head.object();
         List<ObjectName> going;
         if (object == null) {
-            going = listings.markersOfEmpty(name);
+            boolean unreadable = head.denied() && listings.findObject(location, name) != null;
+            going = unreadable ? List.of(name) : listings.markersOfEmpty(name);
         } else {
             going = object.contentLength() == 0 && listings.isFolder(name) ? List.of() : List.of(name);
         }

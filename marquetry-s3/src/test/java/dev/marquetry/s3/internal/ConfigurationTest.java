@@ -118,7 +118,7 @@ class ConfigurationTest extends BehindRelay {
     @Test
     void aMissingPermissionIsNamed() {
         bucket.putRows("data/a.parquet", "SELECT 1 AS id");
-        relay.decide(request -> request.target().endsWith("a.parquet") ? Relay.Fate.DENY : Relay.Fate.PASS);
+        relay.decide(request -> request.target().endsWith("/a.parquet") ? Relay.Fate.DENY : Relay.Fate.PASS);
         assertFails(() -> read(bucket.at("data/a.parquet")).head(1), "permission denied. It needs s3:GetObject");
         relay.decide(request -> Relay.Fate.DENY);
         assertFails(() -> read(bucket.at("data")).head(1), "s3:ListBucket");

@@ -33,7 +33,8 @@ final class FileNames {
 
     /** Each file, followed by its checksum if it has one. */
     static List<FileEntry> withChecksums(Storage storage, List<FileEntry> files) {
-        Map<String, FileEntry> checksums = checksums(storage, files);
+        Map<String, FileEntry> checksums =
+                checksums(storage, files.stream().map(FileEntry::location).toList());
         List<FileEntry> all = new ArrayList<>();
         for (FileEntry file : files) {
             all.add(file);
@@ -46,20 +47,21 @@ final class FileNames {
     }
 
     /** The checksums that some files have, by their file's location. It takes one listing of each folder. */
-    static Map<String, FileEntry> checksums(Storage storage, List<FileEntry> files) {
+    static Map<String, FileEntry> checksums(Storage storage, List<String> files) {
         Map<String, List<String>> byFolder = new HashMap<>();
-        for (FileEntry file : files) {
-            byFolder.computeIfAbsent(Locations.folderOf(file.location()), folder -> new ArrayList<>())
-                    .add(file.location());
+        for (String file : files) {
+            byFolder.computeIfAbsent(Locations.folderOf(file), folder -> new ArrayList<>())
+                    .add(file);
         }
         Map<String, FileEntry> checksums = new ConcurrentHashMap<>();
         if (!files.isEmpty()) {
-            Overlap.at(storage, files.get(0).location()).forEach(List.copyOf(byFolder.entrySet()), folder -> {
-                List<String> inside = folder.getValue();
-                String prefix = inside.size() == 1 ? "." + Locations.name(inside.get(0)) : ".";
+            Overlap.at(storage, files.get(0)).forEach(List.copyOf(byFolder.entrySet()), inside -> {
+                String folder = inside.getKey();
                 Map<String, FileEntry> hidden = new HashMap<>();
-                storage.list(folder.getKey(), prefix).forEach(entry -> hidden.put(entry.location(), entry));
-                for (String file : inside) {
+                if (!storage.hasFolders(folder) || storage.stat(folder) != null) {
+                    storage.list(folder, ".").forEach(entry -> hidden.put(entry.location(), entry));
+                }
+                for (String file : inside.getValue()) {
                     FileEntry checksum = hidden.get(checksumOf(file));
                     if (checksum != null) {
                         checksums.put(file, checksum);

@@ -8,7 +8,6 @@ import dev.marquetry.internal.storage.NewFile;
 import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.storage.Storage;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -169,10 +168,13 @@ final class FolderCommit {
     }
 
     private void remove() {
+        List<Journal.Removal> removals = journal.removals();
+        List<String> files = new ArrayList<>();
+        removals.forEach(removal -> files.add(live(removal.path())));
+        Map<String, FileEntry> checksums = FileNames.checksums(storage, files);
         // Files go soon after they were looked at, which leaves little time for a change to pass unseen.
-        for (int from = 0; from < journal.removals().size(); from += REMOVALS_AT_ONCE) {
-            remove(journal.removals()
-                    .subList(from, Math.min(journal.removals().size(), from + REMOVALS_AT_ONCE)));
+        for (int from = 0; from < removals.size(); from += REMOVALS_AT_ONCE) {
+            remove(removals.subList(from, Math.min(removals.size(), from + REMOVALS_AT_ONCE)), checksums);
         }
         NavigableSet<String> folders = foldersOfRemovals();
         removeEmpty(folders);
@@ -180,29 +182,29 @@ final class FolderCommit {
         end();
     }
 
-    private void remove(List<Journal.Removal> removals) {
+    private void remove(List<Journal.Removal> removals, Map<String, FileEntry> checksums) {
         List<@Nullable FileEntry> found = find(removals);
-        List<FileEntry> going = new ArrayList<>();
+        List<String> files = new ArrayList<>();
+        List<String> theirChecksums = new ArrayList<>();
         for (int i = 0; i < removals.size(); i++) {
-            FileEntry file = found.get(i);
+            String file = live(removals.get(i).path());
+            FileEntry now = found.get(i);
             // A link to an old file that has just been removed no longer matches, but holds nothing either.
-            if (file != null && file.kind() != FileEntry.Kind.OTHER && !removals.get(i).matches(file)) {
-                spared.add(file.location());
+            if (now != null && now.kind() != FileEntry.Kind.OTHER && !removals.get(i).matches(now)) {
+                spared.add(file);
                 continue;
             }
-            removed.add(live(removals.get(i).path()));
-            if (file != null) {
-                going.add(file);
+            removed.add(file);
+            FileEntry checksum = checksums.get(file);
+            if (checksum != null) {
+                theirChecksums.add(checksum.location());
+            }
+            if (now != null) {
+                files.add(file);
             }
         }
-        storage.deleteAll(locations(FileNames.checksums(storage, going).values()));
-        storage.deleteAll(locations(going));
-    }
-
-    private static List<String> locations(Collection<FileEntry> files) {
-        List<String> locations = new ArrayList<>();
-        files.forEach(file -> locations.add(file.location()));
-        return locations;
+        storage.deleteAll(theirChecksums);
+        storage.deleteAll(files);
     }
 
     /** Takes the folders that are empty out of the storage and of the set, deepest first. */
