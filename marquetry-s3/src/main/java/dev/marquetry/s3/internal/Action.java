@@ -14,7 +14,7 @@ enum Action {
     REMOVE("remove", "s3:DeleteObject"),
     TRACK_UPLOADS(
             "manage the upload to",
-            "s3:AbortMultipartUpload, s3:ListMultipartUploadParts and s3:ListBucketMultipartUploads");
+            "s3:AbortMultipartUpload and s3:ListMultipartUploadParts");
 
     private final String verb;
     private final String permissions;

@@ -13,6 +13,7 @@ import software.amazon.awssdk.services.s3.model.CompleteMultipartUploadResponse;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.ListMultipartUploadsResponse;
 import software.amazon.awssdk.services.s3.model.ListPartsResponse;
 import software.amazon.awssdk.services.s3.model.MultipartUpload;
 
@@ -202,20 +203,24 @@ final class Handles {
         }
     }
 
-    /** Asks for one exact key, since MinIO takes no shorter prefix. That key's uploads come first, in one page. */
+    /**
+     * Asks for one exact key, since MinIO takes no shorter prefix. The permission covers a whole bucket, so many users
+     * lack it, and must leave such uploads to a lifecycle rule.
+     */
     private List<String> uploadsTo(ObjectName destination) {
-        return requests
-                .call(
-                        Action.TRACK_UPLOADS,
-                        destination,
-                        s3 -> s3.listMultipartUploads(request -> request.bucket(destination.bucket())
-                                .prefix(destination.key())
-                                .encodingType(EncodingType.URL)))
-                .uploads()
-                .stream()
-                .filter(upload -> upload.key().equals(destination.key()))
-                .map(MultipartUpload::uploadId)
-                .toList();
+        ListMultipartUploadsResponse page = requests.attempt(
+                Action.TRACK_UPLOADS,
+                destination,
+                answer -> Requests.code(answer).equals("AccessDenied"),
+                s3 -> s3.listMultipartUploads(request -> request.bucket(destination.bucket())
+                        .prefix(destination.key())
+                        .encodingType(EncodingType.URL)));
+        return page == null
+                ? List.of()
+                : page.uploads().stream()
+                        .filter(upload -> upload.key().equals(destination.key()))
+                        .map(MultipartUpload::uploadId)
+                        .toList();
     }
 
     /** The first part, or null if the upload has been completed or aborted. */

@@ -18,7 +18,8 @@ class KeysTest extends BehindRelay {
     @Test
     void aDatasetAtTheRootOfABucketIsWrittenAndRewritten() {
         String root = "s3://" + bucket.name;
-        rows(0, 12, 3).partitionBy("k").writeTo(root);
+        // S3Proxy lists its unfinished uploads as objects at the root, where the default mode would stop at them.
+        rows(0, 12, 3).partitionBy("k").ifExists(IfExists.APPEND).writeTo(root);
         read(root).partitionBy("bucket(2,id)").ifExists(IfExists.REPLACE).verify(true).writeTo(root + "/");
 
         assertThat(bucket.keys()).hasSize(2).allMatch(key -> key.startsWith("id_bucket"));

@@ -26,7 +26,7 @@ final class Server {
             return external;
         }
         S3Proxy proxy = S3Proxy.builder()
-                .blobStore(ContextBuilder.newBuilder(System.getProperty("s3.store", "transient"))
+                .blobStore(ContextBuilder.newBuilder("transient-nio2")
                         .credentials("", "")
                         .build(BlobStoreContext.class)
                         .getBlobStore())
