@@ -47,6 +47,7 @@ public final class RewriteJob {
 
     public static RewriteReport run(RewriteSettings settings, Storage storage, Meter meter) {
         return Jobs.run(settings.input(), storage, meter, resources -> {
+            storage.stageWith(settings.output(), settings.input().tempDirectory(), settings.verify());
             Recovery recovery = Recovery.run(storage, settings.output());
             // After a commit in place, the files or columns that the job names may be gone.
             if (recovery != null && recovery.completes(settings.fingerprint(), List.of())) {

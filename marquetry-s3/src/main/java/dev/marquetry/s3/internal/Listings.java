@@ -107,7 +107,7 @@ final class Listings {
     List<ObjectName> markersOfEmpty(ObjectName name) {
         List<ObjectName> markers = new ArrayList<>();
         ListObjectsV2Response inside = glance(name, name.prefix(), 2);
-        if (inside == null || !inside.commonPrefixes().isEmpty() || Boolean.TRUE.equals(inside.isTruncated())) {
+        if (inside == null || !subFolders(name, inside).isEmpty() || Boolean.TRUE.equals(inside.isTruncated())) {
             return List.of();
         }
         for (S3Object object : inside.contents()) {
@@ -122,6 +122,13 @@ final class Listings {
             markers.add(beside);
         }
         return markers;
+    }
+
+    /** Some servers count a folder's own marker among its sub-folders. */
+    private static List<CommonPrefix> subFolders(ObjectName folder, ListObjectsV2Response page) {
+        return page.commonPrefixes().stream()
+                .filter(common -> !common.prefix().equals(folder.prefix()))
+                .toList();
     }
 
     /** A first page, or null if listing is denied. */
@@ -149,7 +156,7 @@ final class Listings {
                     entries.put(child, file(Locations.child(folder, child), object));
                 }
             }
-            for (CommonPrefix common : page.commonPrefixes()) {
+            for (CommonPrefix common : subFolders(name, page)) {
                 String child = common.prefix().substring(skip, common.prefix().length() - 1);
                 ObjectName.requirePlain(child, name.withKey(common.prefix()).location());
                 entries.put(child + "\0", folder(Locations.child(folder, child)));
