@@ -1,11 +1,13 @@
 package dev.marquetry;
 
+import dev.marquetry.internal.dataset.Declaration;
 import dev.marquetry.internal.job.HeadJob;
 import dev.marquetry.internal.job.InspectJob;
 import dev.marquetry.internal.job.PlanJob;
 import dev.marquetry.internal.job.RewriteJob;
 import dev.marquetry.internal.job.RewriteReport;
 import dev.marquetry.internal.job.ScanJob;
+import dev.marquetry.internal.job.SinkJob;
 import dev.marquetry.internal.job.VerifyJob;
 import dev.marquetry.internal.output.FileNaming;
 import dev.marquetry.internal.schema.ColumnNames;
@@ -249,6 +251,26 @@ public final class Job {
         RewriteReport report =
                 MarquetryException.translating(() -> RewriteJob.run(options.rewriteSettings(output), storage(), meter));
         return new Result(report, meter.finish());
+    }
+
+    /** The same as {@link #openSink(Schema, String)}, for a local path. */
+    public Sink openSink(Schema schema, Path output) {
+        return openSink(schema, Marquetry.location(output));
+    }
+
+    /**
+     * Starts a job from {@link Marquetry#write()}, on an output as {@link #writeTo(String)} takes it. The options are
+     * checked against the schema and the output now, and the output is locked until the sink is closed.
+     *
+     * @throws MarquetryException if the job is refused
+     */
+    public Sink openSink(Schema schema, String output) {
+        filled(output, "the output's name");
+        PhaseMeter meter = new PhaseMeter(options.listener);
+        Declaration declaration = new Declaration(schema.stored(), schema.keys(), Map.of());
+        SinkJob job = MarquetryException.translating(
+                () -> SinkJob.open(options.sinkSettings(output), declaration, storage(), meter));
+        return new Sink(schema, job, meter);
     }
 
     /** The same as {@link #dryRun(String)}, for a local path. */

@@ -41,6 +41,11 @@ public final class Marquetry {
         return new Job(List.copyOf(inputs));
     }
 
+    /** Starts a job whose rows the program writes itself: give it options, then {@link Job#openSink}. */
+    public static Job write() {
+        return new Job(List.<String>of());
+    }
+
     /** This library's version, such as {@code 1.2.0}. */
     public static String version() {
         // Footers say "marquetry version 1.2.0 (build ...)".

@@ -90,15 +90,33 @@ final class Options implements Cloneable {
     }
 
     InputSettings inputSettings() {
+        if (inputs.isEmpty()) {
+            throw new UsageException("a job from Marquetry.write() has no input to read; call openSink on it");
+        }
+        return settings();
+    }
+
+    private InputSettings settings() {
         return new InputSettings(inputs, columns, where, sourceColumn, memory, threads, tempDirectory, scheduler, executor);
     }
 
     RewriteSettings rewriteSettings(String output) {
+        return rewriteSettings(inputSettings(), output);
+    }
+
+    RewriteSettings sinkSettings(String output) {
+        if (!inputs.isEmpty()) {
+            throw new UsageException("a job that reads files cannot take batches too; start from Marquetry.write()");
+        }
+        return rewriteSettings(settings(), output);
+    }
+
+    private RewriteSettings rewriteSettings(InputSettings input, String output) {
         FileKind kind = format != null
                 ? format.setting()
                 : Objects.requireNonNullElse(FileKind.ofName(output), FileKind.PARQUET);
         return new RewriteSettings(
-                inputSettings(),
+                input,
                 scheduler == null ? output : scheduler.locate(output),
                 kind,
                 SortKey.settings(sortKeys),

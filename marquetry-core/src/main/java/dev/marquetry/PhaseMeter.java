@@ -31,7 +31,7 @@ final class PhaseMeter implements Meter {
 
     @Override
     public synchronized void advance(long count) {
-        done = Math.min(total, done + count);
+        done = total == UNKNOWN ? done + count : Math.min(total, done + count);
         if (listener != null) {
             listener.update(phase, done, total);
         }

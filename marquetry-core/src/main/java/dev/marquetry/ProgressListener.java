@@ -8,7 +8,7 @@ public interface ProgressListener {
      * come from the job's threads, one at a time, and hold the job up while they last. An exception fails the job.
      *
      * @param done how many of the phase's files or rows are done
-     * @param total how many there are
+     * @param total how many there are; -1 while a {@link Sink} is taking rows
      */
     void update(Phase phase, long done, long total);
 }

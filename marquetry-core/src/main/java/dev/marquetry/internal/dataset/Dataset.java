@@ -33,7 +33,7 @@ import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a job as one table. It holds summaries only, so there is nothing to close. Immutable. */
-public final class Dataset implements Source {
+public final class Dataset implements Source, Input {
     private final Whole whole;
     private final List<DataFile> files;
     private final long rows;
@@ -207,7 +207,7 @@ public final class Dataset implements Source {
         return files;
     }
 
-    /** The files, then any folders that were given. */
+    @Override
     public List<FileEntry> inputs() {
         List<FileEntry> entries = new ArrayList<>();
         for (DataFile file : files) {
@@ -217,11 +217,12 @@ public final class Dataset implements Source {
         return entries;
     }
 
+    @Override
     public int fileCount() {
         return files.size();
     }
 
-    /** The length of all files. */
+    @Override
     public long bytes() {
         long bytes = 0;
         for (DataFile file : files) {
@@ -265,6 +266,7 @@ public final class Dataset implements Source {
         return Family.storedColumn(file.origin(whole.projection.columns()[column]));
     }
 
+    @Override
     public ColumnHistory history(int column) {
         ColumnTotals sum = whole.table.totals(whole.projection.columns()[column]);
         return new ColumnHistory(sum.codec(), sum.encodings(), sum.bloomFilter(), sum.keyValues());
@@ -275,11 +277,13 @@ public final class Dataset implements Source {
         return Table.renumber(whole.table.order(), whole.projection.columns());
     }
 
+    @Override
     public FooterKeys footerKeys() {
         return whole.footerKeys;
     }
 
     /** Reads the dictionaries of some BYTE_ARRAY columns, each given with whether it is declared to be ordered. */
+    @Override
     public Map<Integer, Categories> categories(Map<Integer, Boolean> declared) {
         int[] columns = whole.projection.columns();
         Map<Integer, Boolean> inTable = new HashMap<>();
@@ -292,7 +296,7 @@ public final class Dataset implements Source {
         return categories;
     }
 
-    /** The keys of the files' folders, outermost first. */
+    @Override
     public List<FolderKey> folderKeys() {
         List<FolderKey> keys = new ArrayList<>();
         for (FolderKey key : whole.table.keys()) {
@@ -302,26 +306,17 @@ public final class Dataset implements Source {
         return keys;
     }
 
-    /** Refuses files, at some output, that could not be read together with this dataset's rows. */
-    public void requireUnitable(Dataset others) {
-        others.whole.table.requireUnitable(new SchemaUnion.Member(schema().root(), "the job's input"));
+    /** Refuses a job's rows if they could not be read together with these files. */
+    public void requireUnitable(Schema added) {
+        whole.table.requireUnitable(new SchemaUnion.Member(added.root(), "the job's input"));
     }
 
-    /** Looks up what a user typed in {@link #schema}, and tells a column that is left out from one that is unknown. */
+    @Override
     public <T> T find(String typed, BiFunction<Schema, String, T> lookup) {
-        try {
-            return lookup.apply(schema(), typed);
-        } catch (Failure failure) {
-            if (!dropsColumns()) {
-                throw failure;
-            }
-            // Fails in its own words unless the choice of columns is the only fault.
-            T unused = lookup.apply(whole.table.schema(), typed);
-            throw Failure.usage("--columns leaves out the column that " + typed + " names; add it");
-        }
+        return whole.projection.find(whole.table.schema(), typed, lookup);
     }
 
-    /** Whether {@code --columns} leaves any out. */
+    @Override
     public boolean dropsColumns() {
         return whole.projection.columns().length
                 < whole.table.schema().columns().size();
@@ -333,6 +328,7 @@ public final class Dataset implements Source {
     }
 
     /** Whether the filter may leave out rows of {@link #files}: false if their folders prove that every row passes. */
+    @Override
     public boolean dropsRows() {
         return whole.where.dropsRows(files);
     }

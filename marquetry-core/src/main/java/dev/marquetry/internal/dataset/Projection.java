@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.BiFunction;
 
 /**
  * The columns that {@code --columns} chooses: top-level fields in the order in which they are named, and nested ones in
@@ -53,6 +54,20 @@ record Projection(Schema schema, int[] columns) {
             throw Failure.usage("--columns " + String.join(",", terms) + " leaves no column; choose at least one");
         }
         return build(whole, named, chosen);
+    }
+
+    /** Looks up what a user typed, and tells a column that is left out of {@code whole} from one that is unknown. */
+    <T> T find(Schema whole, String typed, BiFunction<Schema, String, T> lookup) {
+        try {
+            return lookup.apply(schema, typed);
+        } catch (Failure failure) {
+            if (columns.length == whole.columns().size()) {
+                throw failure;
+            }
+            // Fails in its own words unless the choice of columns is the only fault.
+            T unused = lookup.apply(whole, typed);
+            throw Failure.usage("--columns leaves out the column that " + typed + " names; add it");
+        }
     }
 
     /** This, without some of its own top-level columns. */

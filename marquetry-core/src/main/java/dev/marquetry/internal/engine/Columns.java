@@ -10,7 +10,7 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.source.ColumnWeight;
-import dev.marquetry.internal.source.Source;
+import dev.marquetry.internal.source.Estimate;
 import java.util.BitSet;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -37,7 +37,7 @@ final class Columns implements AutoCloseable {
     private final int[] following;
     private final int[] outputs;
 
-    Columns(Source source, Plan plan, Budget budget) {
+    Columns(Estimate source, Plan plan, Budget budget) {
         sourceCount = source.schema().columns().size();
         int count = sourceCount + plan.derived().size();
         shapes = new Shape[count];
@@ -45,14 +45,11 @@ final class Columns implements AutoCloseable {
         entriesPerRow = new double[count];
         bytesPerRow = new double[count];
         AtomicLong allowance = new AtomicLong(budget.limit() / DICTIONARY_PART);
-        double rows = Math.max(1, source.rows());
+        weigh(source);
         BitSet inputs = new BitSet();
         for (int column = 0; column < count; column++) {
             if (column < sourceCount) {
-                ColumnWeight weight = source.weight(column);
                 shapes[column] = Shape.of(source.schema().column(column));
-                entriesPerRow[column] = Math.max(1, weight.entries() / rows);
-                bytesPerRow[column] = Math.max(0.25, weight.decodedBytes() / rows);
             } else {
                 DerivedColumn derived = plan.derived().get(column - sourceCount);
                 derived.inputs().forEach(inputs::set);
@@ -77,6 +74,16 @@ final class Columns implements AutoCloseable {
         outputs = toArray(written);
         written.andNot(keys);
         following = toArray(written);
+    }
+
+    /** Expects the source columns to be like those of some rows from now on. Call it between loops. */
+    void weigh(Estimate like) {
+        double rows = Math.max(1, like.rows());
+        for (int column = 0; column < sourceCount; column++) {
+            ColumnWeight weight = like.weight(column);
+            entriesPerRow[column] = Math.max(1, weight.entries() / rows);
+            bytesPerRow[column] = Math.max(0.25, weight.decodedBytes() / rows);
+        }
     }
 
     int count() {

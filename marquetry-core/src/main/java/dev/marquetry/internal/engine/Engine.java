@@ -2,8 +2,12 @@ package dev.marquetry.internal.engine;
 
 import dev.marquetry.internal.engine.run.Block;
 import dev.marquetry.internal.engine.run.Run;
+import dev.marquetry.internal.schema.Schema;
+import dev.marquetry.internal.source.Estimate;
+import dev.marquetry.internal.source.Feed;
 import dev.marquetry.internal.source.Source;
 import dev.marquetry.internal.source.Stripe;
+import dev.marquetry.internal.source.Tally;
 import dev.marquetry.internal.tape.Tapes;
 import dev.marquetry.internal.work.Meter;
 import dev.marquetry.internal.work.Resources;
@@ -12,6 +16,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,16 +42,23 @@ public final class Engine {
 
     private static final int LONGEST_LIGHT_WAVE = 4;
 
-    private final Context context;
-    private final Source source;
-
+    private final RowGroupSink sink;
+    private final boolean streams;
     private final Meter meter;
-    private final StripeSorter sorter;
-    private final RunMerger merger;
     private final RowGroupCopier copier;
-    private final RowGroupWriter writer;
     private final Partitions partitions;
     private final List<Run> runs = new ArrayList<>();
+
+    /** These two are replaced when rows that arrive call for other sizes. */
+    private Context context;
+
+    private RowGroupWriter writer;
+
+    /** Until a feed has ended, there may be any number. */
+    private long inputRows = Long.MAX_VALUE;
+
+    private int waves = 1;
+    private long earlierRowGroups;
     private long rowGroupsCopied;
     private long rowsRead;
 
@@ -58,72 +70,129 @@ public final class Engine {
      */
     public record Outcome(long rows, long rowGroups, long rowGroupsCopied, long bytesAtEnd, Map<String, Long> limits) {}
 
-    private Engine(Context context, Source source, RowGroupSink sink) {
+    private Engine(Context context, Schema schema, RowGroupSink sink) {
         this.context = context;
-        this.source = source;
-
+        this.sink = sink;
+        this.streams = context.plan().sortKeys().isEmpty();
         this.meter = context.resources().meter();
-        this.sorter = new StripeSorter(context);
-        this.merger = new RunMerger(context);
-        this.copier = new RowGroupCopier(context, source.schema());
+        this.copier = new RowGroupCopier(context, schema);
         this.writer = new RowGroupWriter(context, sink);
         this.partitions = new Partitions(context);
     }
 
     public static Outcome run(Source source, Plan plan, RowGroupSink sink, Tapes tapes, Resources resources) {
+        return run(source, plan, sink, tapes, resources, engine -> engine.take(source));
+    }
+
+    /** The same for rows that arrive. The caller begins the phase of reading, since it knows when they may. */
+    public static Outcome run(Feed feed, Plan plan, RowGroupSink sink, Tapes tapes, Resources resources) {
+        return run(new Tally(feed.schema()), plan, sink, tapes, resources, engine -> engine.take(feed));
+    }
+
+    private static Outcome run(
+            Estimate rows, Plan plan, RowGroupSink sink, Tapes tapes, Resources resources, Consumer<Engine> take) {
         resources
                 .budget()
                 .setAside(BYTES_PER_COLUMN * Math.max(0, plan.outputs().size() - UNCHARGED_COLUMNS));
-        try (Columns columns = new Columns(source, plan, resources.budget())) {
+        try (Columns columns = new Columns(rows, plan, resources.budget())) {
             Sizes sizes = Sizes.of(
-                    source,
+                    rows,
                     plan,
                     columns,
                     resources.budget().limit(),
                     resources.workers().threads());
-            return new Engine(new Context(plan, columns, sizes, tapes, resources), source, sink).run();
+            Engine engine = new Engine(new Context(plan, columns, sizes, tapes, resources), rows.schema(), sink);
+            take.accept(engine);
+            return engine.finish();
         }
     }
 
-    private Outcome run() {
+    private void take(Source source) {
         Sizes sizes = context.sizes();
         List<Stripe> stripes = source.stripes(
                 sizes.blockRows(),
                 sizes.readThreads(),
                 copier.leastRows(),
                 context.plan().copies() ? context.plan().rowGroupRows() : 0);
-        boolean streams = context.plan().sortKeys().isEmpty();
-        int waves = 1;
-        meter.begin(Meter.Phase.READ, source.rows());
+        inputRows = source.rows();
+        meter.begin(Meter.Phase.READ, inputRows);
         for (int first = 0, end = 0; first < stripes.size(); first = end) {
             for (long rows = 0; end < stripes.size() && (!streams || rows < waves * sizes.waveRows()); end++) {
                 rows += stripes.get(end).rows();
             }
-            read(stripes.subList(first, end));
-            boolean light = context.tapes().heldBytes() + context.tapes().spilledBytes() < LIGHT_WAVE_BYTES;
-            boolean wrote = end < stripes.size() && write(false);
-            if (wrote) {
-                dropWritten();
+            read(stripes.subList(first, end), sizes);
+            if (end < stripes.size()) {
+                endWave();
             }
-            // Threads idle at the end of each wave, which is worth it only where a wave frees memory.
-            waves = wrote && !light ? 1 : Math.min(2 * waves, light ? LONGEST_LIGHT_WAVE : LONGEST_WAVE);
         }
+    }
+
+    /** A wave ends as soon as every thread has a batch to write, since reading more would not be quicker. */
+    private void take(Feed feed) {
+        Forecast forecast = new Forecast(context, feed.schema());
+        long waveStart = 0;
+        for (boolean last = false; !last; ) {
+            int known = runs.size();
+            try (Feed.Portion portion = feed.next()) {
+                Sizes sizes = forecast.forReading(portion);
+                read(portion.stripes(sizes.blockRows(), sizes.readThreads()), sizes);
+                forecast.add(portion, runs.subList(known, runs.size()));
+                last = portion.isLast();
+            }
+            Sizes sizes = forecast.forWriting();
+            if (writer.rowGroups() == 0 || Forecast.differ(context.sizes(), sizes)) {
+                resize(sizes);
+            }
+            long waveRows = Math.min(sizes.waveRows(), (long) sizes.writeThreads() * sizes.batchRows());
+            if (streams && !last && rowsRead - waveStart >= waves * waveRows) {
+                endWave();
+                forecast.keep(Span.rows(partitions.unwritten()));
+                waveStart = rowsRead;
+            }
+        }
+        inputRows = rowsRead;
+    }
+
+    private void resize(Sizes sizes) {
+        earlierRowGroups += writer.rowGroups();
+        context = sized(sizes);
+        writer = new RowGroupWriter(context, sink);
+    }
+
+    private Context sized(Sizes sizes) {
+        return new Context(context.plan(), context.columns(), sizes, context.tapes(), context.resources());
+    }
+
+    private void endWave() {
+        boolean light = context.tapes().heldBytes() + context.tapes().spilledBytes() < LIGHT_WAVE_BYTES;
+        boolean wrote = write(false);
+        if (wrote) {
+            dropWritten();
+        }
+        // Threads idle at the end of each wave, which is worth it only where a wave frees memory.
+        waves = wrote && !light ? 1 : Math.min(2 * waves, light ? LONGEST_LIGHT_WAVE : LONGEST_WAVE);
+    }
+
+    private Outcome finish() {
         long bytesBefore = writer.bytes();
         write(true);
         runs.forEach(Run::close);
+        Sizes sizes = context.sizes();
         Map<String, Long> limits = new LinkedHashMap<>();
         limits.put("block_rows", (long) sizes.blockRows());
         limits.put("row_group_rows", writer.grid().groupRows());
         limits.put("fan_in", (long) sizes.fanIn());
         limits.put("read_threads", (long) sizes.readThreads());
         limits.put("write_threads", (long) sizes.writeThreads());
-        return new Outcome(rowsRead, writer.rowGroups(), rowGroupsCopied, writer.bytes() - bytesBefore, limits);
+        long rowGroups = earlierRowGroups + writer.rowGroups();
+        return new Outcome(rowsRead, rowGroups, rowGroupsCopied, writer.bytes() - bytesBefore, limits);
     }
 
-    private void read(List<Stripe> stripes) {
+    private void read(List<Stripe> stripes, Sizes sizes) {
+        StripeSorter sorter = new StripeSorter(sized(sizes));
         RowGroupCopier.@Nullable Copy[] copies = new RowGroupCopier.Copy[stripes.size()];
         List<List<Block>> blocks = new ArrayList<>(Collections.nCopies(stripes.size(), List.of()));
-        context.workers().limit(context.sizes().readThreads());
+        context.workers().limit(sizes.readThreads());
         context.workers().forEachWithinBudget(stripes.size(), i -> {
             copies[i] = copier.tryCopy(stripes.get(i));
             if (copies[i] == null) {
@@ -138,7 +207,7 @@ public final class Engine {
             if (copy != null) {
                 addRuns(unplaced);
                 unplaced.clear();
-                place(copy, stripes.get(i));
+                place(copy, stripes.get(i), sorter);
             }
         }
         addRuns(unplaced);
@@ -153,7 +222,7 @@ public final class Engine {
     }
 
     /** A copy is given up if it would leave the few rows before it as a row group of their own; it takes them in. */
-    private void place(RowGroupCopier.Copy copy, Stripe stripe) {
+    private void place(RowGroupCopier.Copy copy, Stripe stripe, StripeSorter sorter) {
         int partition = copy.partition();
         long waiting = partitions.waiting(partition);
         if ((waiting > 0 && copier.isSmall(waiting)) || writer.excess(copy.rowGroup()) > 1) {
@@ -174,14 +243,14 @@ public final class Engine {
 
     /** Writes what can be written, and returns whether there was any. */
     private boolean write(boolean atEnd) {
-        writer.calibrate(runs, source.rows());
+        writer.calibrate(runs, inputRows);
         List<Span> spans = partitions.takeWritable(writer.grid(), atEnd);
         if (spans.isEmpty()) {
             return false;
         }
         Meter progress = atEnd ? meter : Meter.SILENT;
         if (!context.plan().keys().isEmpty()) {
-            merger.reduce(runs, progress);
+            new RunMerger(context).reduce(runs, progress);
         }
         writer.write(runs, spans, progress);
         return true;
@@ -200,7 +269,7 @@ public final class Engine {
                 > Math.max(
                         WRITTEN_PER_WAITING * Span.rows(waiting),
                         2 * context.sizes().waveRows())) {
-            merger.replace(runs, waiting, Meter.SILENT);
+            new RunMerger(context).replace(runs, waiting, Meter.SILENT);
             partitions.dropWritten();
         }
     }

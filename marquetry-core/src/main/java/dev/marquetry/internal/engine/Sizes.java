@@ -2,7 +2,7 @@ package dev.marquetry.internal.engine;
 
 import dev.marquetry.internal.order.RowSorter;
 import dev.marquetry.internal.parquet.codec.Codecs;
-import dev.marquetry.internal.source.Source;
+import dev.marquetry.internal.source.Estimate;
 
 /**
  * How large the engine's pieces are and how many threads the budget admits, worked out from the source's estimates.
@@ -46,7 +46,7 @@ record Sizes(
     /** Few writers make pages larger than this. */
     private static final long USUAL_PAGE_BYTES = 4 << 20;
 
-    static Sizes of(Source source, Plan plan, Columns columns, long budget, int threads) {
+    static Sizes of(Estimate source, Plan plan, Columns columns, long budget, int threads) {
         double working = budget * WORKING_SHARE;
         double perTask = working / TASKS_THAT_MUST_FIT;
         double widest = 0;

@@ -2,7 +2,7 @@ package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.ColumnHistory;
-import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.dataset.Input;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.parquet.codec.CompressionSetting;
@@ -20,24 +20,24 @@ import org.jspecify.annotations.Nullable;
 /** Decides how each column is written: as the user said, or else as the input had it. */
 final class ChunkChoices {
     private final RewriteSettings settings;
-    private final Dataset dataset;
+    private final Input input;
     private final BitSet filtered = new BitSet();
 
     /** For columns that no input file has, such as a key from a folder name. */
     private final CompressionSetting commonCompression;
 
-    ChunkChoices(RewriteSettings settings, Dataset dataset) {
+    ChunkChoices(RewriteSettings settings, Input input) {
         this.settings = settings;
-        this.dataset = dataset;
+        this.input = input;
         Codec common = null;
-        for (int column = dataset.schema().columns().size() - 1; column >= 0; column--) {
-            ColumnHistory history = dataset.history(column);
+        for (int column = input.schema().columns().size() - 1; column >= 0; column--) {
+            ColumnHistory history = input.history(column);
             common = history.codec() == null ? common : history.codec();
             filtered.set(column, settings.bloomFilters() == null && history.bloomFilter());
         }
         this.commonCompression = writable(common == null ? Codec.ZSTD : common);
         for (String name : settings.bloomFilters() == null ? List.<String>of() : settings.bloomFilters()) {
-            Column column = dataset.find(name, ColumnLookup::column);
+            Column column = input.find(name, ColumnLookup::column);
             if (column.type() == PhysicalType.BOOLEAN) {
                 throw Failure.usage("column " + column.name()
                         + " is boolean, and the format has no Bloom filter for that. Leave it out of --bloom-filter");
@@ -46,9 +46,9 @@ final class ChunkChoices {
         }
     }
 
-    /** The options for a column of the output that comes from a column of the dataset. */
+    /** The options for a column of the output that comes from a column of the input. */
     ChunkOptions of(Column output, int source, @Nullable Categories categories, boolean partitioned) {
-        ColumnHistory history = dataset.history(source);
+        ColumnHistory history = input.history(source);
         List<Encoding> deltas = new ArrayList<>(ChunkOptions.deltaEncodingsOf(output));
         if (!settings.compactEncodings()) {
             deltas.retainAll(history.encodings());

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What any job reads, and with what means.
  *
- * @param inputs files, folders, globs and {@code @list-file}s, as typed
+ * @param inputs files, folders, globs and {@code @list-file}s, as typed; none for a sink
  * @param columns the projection's names and patterns; empty for all columns
  * @param where the row filter
  * @param sourceColumn the name of an added column that holds each row's file

@@ -3,6 +3,7 @@ package dev.marquetry.internal.job;
 import dev.marquetry.internal.cluster.HilbertKey;
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.dataset.Input;
 import dev.marquetry.internal.engine.DerivedColumn;
 import dev.marquetry.internal.engine.Plan;
 import dev.marquetry.internal.failure.Failure;
@@ -23,6 +24,7 @@ import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.schema.SortOrder;
+import dev.marquetry.internal.source.Source;
 import dev.marquetry.internal.storage.ScratchFile;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
@@ -49,10 +51,10 @@ final class Layout {
         }
     }
 
-    Layout(RewriteSettings settings, Dataset dataset, Partitioning partitioning, Resources resources) {
+    Layout(RewriteSettings settings, Input input, Partitioning partitioning, Resources resources) {
         this.settings = settings;
         this.partitioning = partitioning;
-        Schema source = dataset.schema();
+        Schema source = input.schema();
         if (source.columns().isEmpty()) {
             throw Failure.unsupported("the input has no columns, so there is nothing to write");
         }
@@ -66,7 +68,7 @@ final class Layout {
             }
         }
         this.schema = folderColumns.isEmpty() ? source : source.withFields(staying, nested -> true);
-        findOrder(dataset, resources);
+        findOrder(input, resources);
         // A key orders nothing if it came before, or is the same throughout each partition.
         Set<Integer> seen = new HashSet<>();
         orderings.removeIf(key -> !key.hilbert
@@ -79,8 +81,8 @@ final class Layout {
                 sources.add(column.index());
             }
         }
-        Map<Integer, Categories> categories = findCategories(dataset, sources);
-        this.carried = dataset.footerKeys()
+        Map<Integer, Categories> categories = findCategories(input, sources);
+        this.carried = input.footerKeys()
                 .carry(new Rewrite(
                         schema,
                         reorders,
@@ -88,7 +90,7 @@ final class Layout {
                         !settings.isFile(),
                         folderColumns,
                         categories));
-        ChunkChoices choices = new ChunkChoices(settings, dataset);
+        ChunkChoices choices = new ChunkChoices(settings, input);
         boolean partitioned = partitioning.partitioner() != null;
         for (Column output : schema.columns()) {
             int from = sources.get(output.index());
@@ -97,29 +99,29 @@ final class Layout {
     }
 
     /** By output column. {@code sources} gives the dataset's number for each. */
-    private Map<Integer, Categories> findCategories(Dataset dataset, List<Integer> sources) {
+    private Map<Integer, Categories> findCategories(Input input, List<Integer> sources) {
         Map<Integer, Boolean> declared = new HashMap<>();
         for (Map.Entry<Integer, Boolean> column :
-                dataset.footerKeys().categoricalColumns(schema).entrySet()) {
+                input.footerKeys().categoricalColumns(schema).entrySet()) {
             declared.put(sources.get(column.getKey()), column.getValue());
         }
         Map<Integer, Categories> categories = new HashMap<>();
         if (!declared.isEmpty()) {
-            dataset.categories(declared).forEach((column, found) -> categories.put(sources.indexOf(column), found));
+            input.categories(declared).forEach((column, found) -> categories.put(sources.indexOf(column), found));
         }
         return categories;
     }
 
     /** Without sort keys, a compaction merges its input in the order that all of it declares. */
-    private void findOrder(Dataset dataset, Resources resources) {
+    private void findOrder(Input input, Resources resources) {
         for (KeySetting key : settings.sortKeys()) {
             List<Column> columns = new ArrayList<>();
-            key.columns().forEach(name -> columns.add(dataset.find(name, ColumnLookup::sortKey)));
+            key.columns().forEach(name -> columns.add(input.find(name, ColumnLookup::sortKey)));
             orderings.add(new Ordering(columns, key.hilbert(), key.descending(), key.nullsFirst()));
         }
-        if (orderings.isEmpty() && settings.folder().partitionKeys() == null) {
+        if (orderings.isEmpty() && settings.folder().partitionKeys() == null && input instanceof Dataset dataset) {
             for (SortingColumn key : DeclaredOrder.of(dataset, resources)) {
-                Column column = dataset.schema().column(key.column());
+                Column column = input.schema().column(key.column());
 
                 orderings.add(new Ordering(List.of(column), false, key.descending(), key.nullsFirst()));
             }
@@ -145,6 +147,15 @@ final class Layout {
 
     boolean isOrdered() {
         return !orderings.isEmpty();
+    }
+
+    /** Whether {@link #plan} depends on the rows. */
+    boolean samplesRows() {
+        boolean samples = false;
+        for (Ordering ordering : orderings) {
+            samples |= ordering.hilbert;
+        }
+        return samples;
     }
 
     FileLimits fileLimits() {
@@ -202,8 +213,8 @@ final class Layout {
     }
 
     /** The engine's plan. For a Hilbert key, this reads its columns once. */
-    Plan plan(Dataset dataset, Resources resources) {
-        int sourceColumns = dataset.schema().columns().size();
+    Plan plan(Source source, Resources resources) {
+        int sourceColumns = source.schema().columns().size();
         List<DerivedColumn> derived = new ArrayList<>();
         List<Key> keys = new ArrayList<>();
         Partitioner partitioner = partitioning.partitioner();
@@ -214,7 +225,7 @@ final class Layout {
         for (Ordering ordering : orderings) {
             if (ordering.hilbert) {
                 keys.add(ordering.on(sourceColumns + derived.size(), SortOrder.SIGNED));
-                derived.add(HilbertKey.of(ordering.columns, dataset, resources));
+                derived.add(HilbertKey.of(ordering.columns, source, resources));
             } else {
                 Column column = ordering.columns.get(0);
                 keys.add(ordering.on(column.index(), column.order()));

@@ -1,7 +1,7 @@
 package dev.marquetry.internal.job;
 
-import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.FolderKey;
+import dev.marquetry.internal.dataset.Input;
 import dev.marquetry.internal.dataset.PartitionRecord;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.layout.HiveNames;
@@ -38,8 +38,8 @@ final class Partitioning {
     private final @Nullable Partitioner partitioner;
 
     /** Takes the resolved folder that is the output, or that holds it. */
-    Partitioning(RewriteSettings settings, Dataset dataset, String folder) {
-        this.schema = dataset.schema();
+    Partitioning(RewriteSettings settings, Input input, String folder) {
+        this.schema = input.schema();
         this.output = settings.output();
         for (String name : folder.substring(HiveNames.root(folder).length()).split("/", -1)) {
             HiveNames.Segment segment = HiveNames.parse(name);
@@ -51,12 +51,12 @@ final class Partitioning {
         Map<String, PartitionKey> given = new LinkedHashMap<>();
         List<PartitionKey> typed = new ArrayList<>();
         for (String text : wanted.partitionKeys() == null ? List.<String>of() : wanted.partitionKeys()) {
-            PartitionKey key = dataset.find(text, (columns, name) -> PartitionKey.parse(name, columns));
+            PartitionKey key = input.find(text, (columns, name) -> PartitionKey.parse(name, columns));
             given.put(key.folderName(), key);
             typed.add(key);
         }
         boolean inherits = wanted.partitionKeys() == null && !settings.isFile();
-        for (FolderKey key : dataset.folderKeys()) {
+        for (FolderKey key : input.folderKeys()) {
             if ((inherits || fixed.containsKey(key.name())) && !given.containsKey(key.name())) {
                 inherit(key, wanted.keepKeys());
             }

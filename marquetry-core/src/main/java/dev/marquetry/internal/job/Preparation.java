@@ -1,6 +1,8 @@
 package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.dataset.DeclaredInput;
+import dev.marquetry.internal.dataset.Input;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.format.FileKind;
@@ -20,21 +22,19 @@ import java.util.Set;
 /**
  * All that a rewrite decides from metadata, before it writes. A dry run stops here.
  *
- * @param dataset the files to read
+ * @param input the files to read, or the rows to come
  * @param leftAlone the other files of the input
  */
 record Preparation(
         RewriteSettings settings,
-        Dataset dataset,
+        Input input,
         List<FileEntry> leftAlone,
         Partitioning partitioning,
         Layout layout) {
     static Preparation of(RewriteSettings settings, Resources resources) {
         check(settings);
         Dataset whole = Jobs.open(settings.input(), resources);
-        String output = resources.storage().resolve(settings.output());
-        Partitioning partitioning =
-                new Partitioning(settings, whole, settings.isFile() ? Locations.folderOf(output) : output);
+        Partitioning partitioning = partitioning(settings, whole, resources);
         Layout layout = new Layout(settings, whole, partitioning, resources);
         Set<DataFile> good = GoodFiles.find(settings, whole, layout.isOrdered(), resources);
         List<DataFile> read = new ArrayList<>();
@@ -47,6 +47,19 @@ record Preparation(
             }
         }
         return new Preparation(settings, good.isEmpty() ? whole : whole.only(read), leftAlone, partitioning, layout);
+    }
+
+    /** For rows that a program is going to write. */
+    static Preparation of(RewriteSettings settings, DeclaredInput input, Resources resources) {
+        check(settings);
+        Partitioning partitioning = partitioning(settings, input, resources);
+        Layout layout = new Layout(settings, input, partitioning, resources);
+        return new Preparation(settings, input, List.of(), partitioning, layout);
+    }
+
+    private static Partitioning partitioning(RewriteSettings settings, Input input, Resources resources) {
+        String output = resources.storage().resolve(settings.output());
+        return new Partitioning(settings, input, settings.isFile() ? Locations.folderOf(output) : output);
     }
 
     private static void check(RewriteSettings settings) {
@@ -76,17 +89,22 @@ record Preparation(
         }
     }
 
+    /** The input of a job that reads files. */
+    Dataset dataset() {
+        return (Dataset) input;
+    }
+
     /** Every file and folder that was given, read or not. */
     List<FileEntry> allInputs() {
         List<FileEntry> inputs = new ArrayList<>(leftAlone);
-        inputs.addAll(dataset.inputs());
+        inputs.addAll(input.inputs());
         return inputs;
     }
 
     /** In a folder, files that a filter passes over stay where they are; a single file could be one of them. */
     LossPolicy loss() {
         return new LossPolicy(
-                dataset.dropsColumns() || dataset.dropsRows() || (settings.isFile() && !leftAlone.isEmpty()),
+                input.dropsColumns() || input.dropsRows() || (settings.isFile() && !leftAlone.isEmpty()),
                 settings.allowLoss());
     }
 
@@ -96,7 +114,7 @@ record Preparation(
                 settings.kind(),
                 settings.existing(),
                 partitioning.folderNames(),
-                dataset.inputs(),
+                input.inputs(),
                 leftAlone,
                 loss(),
                 settings.fingerprint());
@@ -114,7 +132,7 @@ record Preparation(
         Dataset neighbours = Dataset.of(plan.neighbours(), resources);
         partitioning.requireSameTransforms(neighbours.folderKeys());
         if (!plan.inPlace()) {
-            dataset.requireUnitable(neighbours);
+            neighbours.requireUnitable(input.schema());
         }
     }
 }

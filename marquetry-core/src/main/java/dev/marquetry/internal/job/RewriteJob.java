@@ -2,6 +2,7 @@ package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.engine.Engine;
+import dev.marquetry.internal.engine.RowGroupSink;
 import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.output.Destination;
 import dev.marquetry.internal.output.FileDestination;
@@ -17,6 +18,7 @@ import dev.marquetry.internal.output.commit.StagedFolder;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.ColumnLookup;
 import dev.marquetry.internal.schema.ColumnNames;
+import dev.marquetry.internal.source.Source;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.ScratchFile;
 import dev.marquetry.internal.storage.Storage;
@@ -28,7 +30,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Sorts, partitions or compacts: reads a dataset, passes it through the engine to a staged output, and commits that. */
 public final class RewriteJob {
@@ -37,9 +41,11 @@ public final class RewriteJob {
 
     private final RewriteSettings settings;
     private final Preparation preparation;
+    private final Intake intake;
     private final Resources resources;
 
-    private RewriteJob(Preparation preparation, Resources resources) {
+    private RewriteJob(Preparation preparation, Intake intake, Resources resources) {
+        this.intake = intake;
         this.settings = preparation.settings();
         this.preparation = preparation;
         this.resources = resources;
@@ -53,21 +59,44 @@ public final class RewriteJob {
             if (recovery != null && recovery.completes(settings.fingerprint(), List.of())) {
                 return recovered(recovery, settings, resources);
             }
-            RewriteJob job = new RewriteJob(Preparation.of(settings, resources), resources);
+            Preparation preparation = Preparation.of(settings, resources);
             if (recovery != null
                     && recovery.completes(
-                            settings.fingerprint(), job.preparation.dataset().inputs())) {
+                            settings.fingerprint(), preparation.input().inputs())) {
                 return recovered(recovery, settings, resources);
             }
-            List<String> notes = new ArrayList<>();
-            if (recovery != null) {
-                notes.add("an earlier job's interrupted commit to " + settings.output() + " was "
-                        + (recovery.finished() == null ? "undone" : "finished") + " first");
-            }
-            try (Destination destination = settings.isFile() ? job.stageFile() : job.stageFolder()) {
-                return job.write(destination, notes);
-            }
+            return run(preparation, new Reading(preparation.dataset(), preparation.layout(), resources), recovery, resources);
         });
+    }
+
+    /** Stages, writes and commits. {@code recovery} is that of another job's commit, if one had to be settled. */
+    static RewriteReport run(Preparation preparation, Intake intake, @Nullable Recovery recovery, Resources resources) {
+        RewriteJob job = new RewriteJob(preparation, intake, resources);
+        List<String> notes = new ArrayList<>();
+        if (recovery != null) {
+            notes.add("an earlier job's interrupted commit to " + job.settings.output() + " was "
+                    + (recovery.finished() == null ? "undone" : "finished") + " first");
+        }
+        try (Destination destination = job.settings.isFile() ? job.stageFile() : job.stageFolder()) {
+            return job.write(destination, notes);
+        }
+    }
+
+    private record Reading(Dataset dataset, Layout layout, Resources resources) implements Intake {
+        @Override
+        public Engine.Outcome run(RowGroupSink sink, Tapes tapes) {
+            return Engine.run(dataset, layout.plan(dataset, resources), sink, tapes, resources);
+        }
+
+        @Override
+        public OptionalLong rows() {
+            return dataset.dropsRows() ? OptionalLong.empty() : OptionalLong.of(dataset.rows());
+        }
+
+        @Override
+        public Source again(List<Column> without) {
+            return dataset.without(without);
+        }
     }
 
     private Destination stageFile() {
@@ -96,48 +125,47 @@ public final class RewriteJob {
                 folder.maxOpenFiles());
     }
 
-    private Written writeHere(Destination destination) {
-        Dataset dataset = preparation.dataset();
+    private Written writeHere(Destination destination, Tapes tapes, Supplier<ScratchFile> scratch) {
         Layout layout = preparation.layout();
-        Path temp = settings.input().tempDirectory();
-        Supplier<ScratchFile> scratch =
-                () -> resources.storage().createScratch(temp == null ? destination.scratchFolder() : temp);
         Engine.Outcome outcome;
-        long spilled;
-        try (Tapes tapes = new Tapes(resources.budget(), scratch);
-                FileFormat format = layout.format(resources.budget().limit() / METADATA_PART, scratch)) {
+        try (FileFormat format = layout.format(resources.budget().limit() / METADATA_PART, scratch)) {
             OutputFiles files = new OutputFiles(format, layout.fileLimits(), destination, resources.workers());
-            outcome = Engine.run(dataset, layout.plan(dataset, resources), files, tapes, resources);
+            outcome = intake.run(files, tapes);
             files.finish(settings.isFile());
-            spilled = tapes.spilledBytes();
         }
+        long spilled = tapes.spilledBytes();
         return destination instanceof FolderDestination folder
                 ? new Written(outcome, spilled, folder.filesOpened(), folder.forcedCloses())
                 : new Written(outcome, spilled, 1, 0);
     }
 
     private RewriteReport write(Destination destination, List<String> notes) {
-        Dataset dataset = preparation.dataset();
-        Layout layout = preparation.layout();
-        Written written = resources.scheduler() == null
-                ? writeHere(destination)
-                : ClusterOutput.write(preparation, dataset, (FolderDestination) destination, resources);
-        Engine.Outcome outcome = written.engine();
-        List<FinishedFile> files = destination.files();
-        reconcile(outcome.rows(), files);
-        if (settings.verify() && !files.isEmpty()) {
-            verify(Dataset.of(destination.staged(), resources), notes);
+        Path temp = settings.input().tempDirectory();
+        Supplier<ScratchFile> scratch =
+                () -> resources.storage().createScratch(temp == null ? destination.scratchFolder() : temp);
+        Written written;
+        List<FinishedFile> files;
+        try (Tapes tapes = new Tapes(resources.budget(), scratch)) {
+            written = resources.scheduler() == null
+                    ? writeHere(destination, tapes, scratch)
+                    : ClusterOutput.write(preparation, preparation.dataset(), (FolderDestination) destination, resources);
+            files = destination.files();
+            reconcile(written.engine().rows(), files);
+            if (settings.verify() && !files.isEmpty()) {
+                verify(Dataset.of(destination.staged(), resources), notes);
+            }
         }
+        Engine.Outcome outcome = written.engine();
         List<FileEntry> replaced = destination.replaced();
         Map<String, Long> rowsRemoved = RowCounts.byPartition(replaced, settings, resources, notes);
         resources.workers().checkStopped();
-        notes.addAll(layout.notes());
+        notes.addAll(preparation.layout().notes());
         notes.addAll(preparation.partitioning().notes());
         notes.addAll(destination.commit());
         
         return new RewriteReport(
-                dataset.fileCount(),
-                dataset.bytes(),
+                preparation.input().fileCount(),
+                preparation.input().bytes(),
                 preparation.leftAlone().size(),
                 outcome.rows(),
                 outcome.rowGroups(),
@@ -163,7 +191,7 @@ public final class RewriteJob {
             notes.add("column " + name + " is not verified, since some of its values share a folder");
         }
         notes.addAll(VerifyJob.requireTrue(
-                preparation.dataset().without(unchecked),
+                intake.again(unchecked),
                 staged.without(merged),
                 preparation.layout().order(),
                 resources));
@@ -175,9 +203,9 @@ public final class RewriteJob {
         for (FinishedFile file : files) {
             written += file.rows();
         }
-        Dataset dataset = preparation.dataset();
-        if (written != rowsRead || (!dataset.dropsRows() && rowsRead != dataset.rows())) {
-            throw new IllegalStateException("the input has " + dataset.rows() + " rows, of which " + rowsRead
+        long expected = intake.rows().orElse(rowsRead);
+        if (written != rowsRead || rowsRead != expected) {
+            throw new IllegalStateException("the input has " + expected + " rows, of which " + rowsRead
                     + " were read and " + written + " written, so nothing was committed");
         }
     }

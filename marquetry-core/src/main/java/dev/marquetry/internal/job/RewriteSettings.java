@@ -44,6 +44,10 @@ public record RewriteSettings(
      * values counts there. To repeat a replacement is harmless, and in place only the inputs' names tell two apart.
      */
     String fingerprint() {
+        if (input.inputs().isEmpty()) {
+            // A sink's rows cannot be told from another's, so its commit is no later job's own.
+            return "sink";
+        }
         StringBuilder text = new StringBuilder();
         if (kind != FileKind.PARQUET) {
             text.append(kind);

@@ -1,18 +1,9 @@
 package dev.marquetry.internal.source;
 
-import dev.marquetry.internal.schema.Schema;
 import java.util.List;
 
 /** The rows that a job reads, under one schema and in a fixed order. */
-public interface Source {
-    Schema schema();
-
-    /** The rows of all stripes, before any filter. */
-    long rows();
-
-    /** What a column weighs over all of {@link #rows}, as far as metadata tells. */
-    ColumnWeight weight(int column);
-
+public interface Source extends Estimate {
     /**
      * Cuts the rows, in order, into stripes that can be read independently. A stripe gathers whole row groups up to
      * about {@code rows} rows. Larger row groups are stripes of their own, and are split only as far as is needed to

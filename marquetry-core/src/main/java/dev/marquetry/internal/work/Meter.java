@@ -2,6 +2,9 @@ package dev.marquetry.internal.work;
 
 /** Where a job reports how far it has come. It is called from any worker, so it must be thread-safe and quick. */
 public interface Meter {
+    /** The total of a phase whose rows are still arriving. */
+    long UNKNOWN = -1;
+
     /** Reports to no one. */
     Meter SILENT = new Meter() {
         @Override

@@ -58,6 +58,12 @@ public final class Block implements AutoCloseable {
         tape.seal(group == 0);
     }
 
+    /** What a binary column's values weigh: their PLAIN bytes, or {@code codeBytes} an entry if they are codes. */
+    public long binaryBytes(int column, int codeBytes, ByteSink buffer) {
+        StoredColumn header = header(column, buffer);
+        return header.holdsBytes() ? header.byteCount() : (long) codeBytes * header.entryCount();
+    }
+
     @Override
     public void close() {
         for (Tape tape : tapes) {
