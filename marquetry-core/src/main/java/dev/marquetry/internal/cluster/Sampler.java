@@ -129,6 +129,7 @@ final class Sampler {
         for (int readRows = READ_ROWS; ; readRows /= 16) {
             try (Arena arena = resources.budget().open();
                     StripeReader reader = stripe.open(arena)) {
+                reader.expect(columns.stream().map(Column::index).toList(), Long.MAX_VALUE);
                 for (int column = 0; column < columns.size(); column++) {
                     sampleColumn(reader, column, start, firstSlot, endSlot, readRows);
                 }

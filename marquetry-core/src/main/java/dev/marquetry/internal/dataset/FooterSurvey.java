@@ -1,5 +1,7 @@
 package dev.marquetry.internal.dataset;
 
+import java.util.ArrayList;
+import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.scan.ScanFilter;
 import dev.marquetry.internal.dataset.summary.Summariser;
@@ -34,16 +36,21 @@ final class FooterSurvey {
     /** One finding for each of {@code files}, then for each file that is ruled out already. */
     List<Finding> run(List<DataFile> files, List<FileEntry> filteredOut) {
         Finding[] findings = new Finding[files.size() + filteredOut.size()];
+List<FileEntry> entries = new ArrayList<>();
+files.forEach(file -> entries.add(file.entry()));
+entries.addAll(filteredOut);
+try (FileQueue queue = FileQueue.forFooters(entries, resources)) {
         resources.workers().forEachWithinBudget(findings.length, index -> {
             DataFile file = index < files.size() ? files.get(index) : null;
-            FileEntry entry = file != null ? file.entry() : filteredOut.get(index - files.size());
+            FileEntry entry = entries.get(index);
             try (Arena arena = resources.budget().open();
-                    InputFile input = resources.storage().open(entry)) {
+                    InputFile input = queue.open(entry)) {
                 findings[index] = survey(file, input, Footer.read(input, arena, schemas), arena);
             } catch (Failure failure) {
                 throw Summariser.placed(failure, entry);
             }
         });
+}
         return List.of(findings);
     }
 

@@ -18,9 +18,10 @@ public record Derivation(DerivedColumn derived, Schema schema, IntFunction<@Null
     /** The rows that are computed at a time. */
     public static final int BLOCK_ROWS = 64 * 1024;
 
-    /** Whether every block of a stripe passes a test; reading stops at the first that does not. */
+    /** Whether every block of a stripe passes a test; reading stops at the first that does not. If all do, it may be read on. */
     public boolean allMatch(StripeReader stripe, Arena arena, Predicate<Vector> test) {
         List<ColumnReader> readers = new ArrayList<>();
+        stripe.expect(derived.inputs(), Long.MAX_VALUE);
         try {
             derived.inputs().forEach(column -> readers.add(stripe.column(column, dictionaries.apply(column), arena)));
             for (long left = stripe.rows(); left > 0; left -= BLOCK_ROWS) {
@@ -37,9 +38,10 @@ public record Derivation(DerivedColumn derived, Schema schema, IntFunction<@Null
                     }
                 }
             }
-            return true;
         } finally {
             readers.forEach(ColumnReader::close);
         }
+        stripe.expect(null, Long.MAX_VALUE);
+        return true;
     }
 }

@@ -14,14 +14,15 @@ public final class RowMask {
 
     private final long first;
     private final long[] words;
+    private final int length;
     private long count;
 
     /** No row is chosen yet. */
     public RowMask(long first, long rows, Arena arena) {
-        long length = rows / Long.SIZE + 2;
         this.first = first;
-        this.words = arena.longs(length);
-        Arrays.fill(words, 0, (int) length, 0);
+        this.words = arena.longs(rows / Long.SIZE + 2);
+        this.length = (int) (rows / Long.SIZE + 2);
+        Arrays.fill(words, 0, length, 0);
     }
 
     /** The chosen rows. */
@@ -34,15 +35,16 @@ public final class RowMask {
         arena.release(words);
     }
 
-    /** The first chosen row from {@code row} on. There must be one. */
+    /** The first chosen row from {@code row} on, or -1. */
     public long next(long row) {
         long bit = Math.max(0, row - first);
-        int index = (int) (bit / Long.SIZE);
-        long word = words[index] & (-1L << bit);
-        while (word == 0) {
-            word = words[++index];
+        for (long index = bit / Long.SIZE, kept = -1L << bit; index < length; index++, kept = -1L) {
+            long word = words[(int) index] & kept;
+            if (word != 0) {
+                return first + index * Long.SIZE + Long.numberOfTrailingZeros(word);
+            }
         }
-        return first + (long) index * Long.SIZE + Long.numberOfTrailingZeros(word);
+        return -1;
     }
 
     /**

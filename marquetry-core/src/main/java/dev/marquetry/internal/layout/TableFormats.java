@@ -1,5 +1,8 @@
 package dev.marquetry.internal.layout;
 
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
@@ -25,21 +28,34 @@ public final class TableFormats {
 
     /** Refuses a resolved folder, which need not exist, that is a table or lies inside one. */
     public static void refuseAround(Storage storage, String folder) {
+        List<String> candidates = new ArrayList<>();
         String below = "";
         for (String at = folder; at != null; at = Locations.parent(at)) {
             for (String[] marker : MARKERS) {
-                if (storage.stat(Locations.child(at, marker[0])) != null) {
-                    throw refusal(at, marker[1]);
-                }
+                candidates.add(Locations.child(at, marker[0]));
             }
             if (below.isEmpty() || below.equals("data") || below.equals(ICEBERG_METADATA)) {
-                FileEntry metadata = storage.stat(Locations.child(at, ICEBERG_METADATA));
-                if (metadata != null) {
-                    refuseMarker(storage, metadata);
-                }
+                candidates.add(Locations.child(at, ICEBERG_METADATA));
             }
             refuseAcid(at);
             below = Locations.name(at);
+        }
+        List<@Nullable FileEntry> found =
+                Overlap.at(storage, folder).<String, @Nullable FileEntry>map(candidates, storage::stat);
+        for (FileEntry entry : found) {
+            if (entry != null) {
+                refuseNamed(entry);
+                refuseMarker(storage, entry);
+            }
+        }
+    }
+
+    private static void refuseNamed(FileEntry entry) {
+        String name = entry.name();
+        for (String[] marker : MARKERS) {
+            if (name.equals(marker[0])) {
+                throw refusal(Locations.folderOf(entry.location()), marker[1]);
+            }
         }
     }
 
@@ -48,14 +64,9 @@ public final class TableFormats {
         if (!entry.folder()) {
             return;
         }
-        String name = entry.name();
-        for (String[] marker : MARKERS) {
-            if (name.equals(marker[0])) {
-                throw refusal(Locations.folderOf(entry.location()), marker[1]);
-            }
-        }
+        refuseNamed(entry);
         refuseAcid(entry.location());
-        if (name.equals(ICEBERG_METADATA)) {
+        if (entry.name().equals(ICEBERG_METADATA)) {
             for (FileEntry file : storage.list(entry.location())) {
                 if (file.name().endsWith(".metadata.json") || file.name().endsWith(".metadata.json.gz")) {
                     throw refusal(Locations.folderOf(entry.location()), "an Iceberg table");

@@ -53,6 +53,7 @@ public final class FirstRows {
             }
             try (Arena arena = resources.budget().open();
                     StripeReader reader = stripe.open(arena)) {
+                reader.expect(null, limit - shown);
                 if (!show(reader, Math.min(limit - shown, reader.rows()), visitor, arena)) {
                     break;
                 }

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.source;
 
+import java.util.List;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.read.Chunk;
@@ -9,6 +10,12 @@ import org.jspecify.annotations.Nullable;
 public interface StripeReader extends AutoCloseable {
     /** The rows that each column gives, after any filter. */
     long rows();
+
+    /**
+     * Says that only some columns, or all if null, will be read from now on, and only so far, so that no more is
+     * fetched ahead. No column may be open.
+     */
+    default void expect(@Nullable List<Integer> columns, long firstRows) {}
 
     /** Starts a column from its first row. Binary values come as codes of {@code dictionary} where they can. */
     ColumnReader column(int column, @Nullable SharedDictionary dictionary, Arena arena);

@@ -34,6 +34,11 @@ public interface Storage {
         return 1;
     }
 
+    /** Where reads that run ahead take their turn. A job's {@link Storages} has one for all, and ends it on closing. */
+    default Requests requests() {
+        return new Requests();
+    }
+
     /** What is at a location, or null if nothing is. */
     @Nullable
     FileEntry stat(String location);

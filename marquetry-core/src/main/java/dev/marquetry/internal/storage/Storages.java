@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A job's storage: sends each location to the storage of its scheme, so that inputs and the output may lie apart. */
 public final class Storages implements Storage {
     private final Map<String, Storage> byScheme = new ConcurrentHashMap<>();
+    private final Requests requests = new Requests();
     private final List<StorageProvider> preferred;
 
     public Storages() {
@@ -46,6 +47,11 @@ public final class Storages implements Storage {
         }
         throw Failure.usage(location + " needs a module for " + scheme + ":// locations. Add "
                 + (scheme.equals("s3") ? "marquetry-s3" : "marquetry-hadoop and Hadoop") + " to the class path");
+    }
+
+    @Override
+    public Requests requests() {
+        return requests;
     }
 
     @Override
@@ -172,6 +178,7 @@ public final class Storages implements Storage {
 
     @Override
     public void close() {
+        requests.close();
         byScheme.values().forEach(Storage::close);
     }
 }

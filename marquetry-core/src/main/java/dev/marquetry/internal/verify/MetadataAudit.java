@@ -1,5 +1,8 @@
 package dev.marquetry.internal.verify;
 
+import dev.marquetry.internal.fetch.Wanted;
+import dev.marquetry.internal.fetch.ReadAhead;
+import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.failure.Failure;
@@ -67,7 +70,9 @@ final class MetadataAudit {
     static Outcome run(Dataset dataset, Resources resources) {
         MetadataAudit audit = new MetadataAudit(dataset.files(), resources);
         Blocks.admitThreads(resources);
-        resources.workers().forEachWithinBudget(audit.files.size(), audit::auditFile);
+try (FileQueue queue = FileQueue.forData(audit.files.stream().map(DataFile::entry).toList(), resources)) {
+resources.workers().forEachWithinBudget(audit.files.size(), index -> audit.auditFile(index, queue));
+}
         return audit.outcome();
     }
 
@@ -85,13 +90,15 @@ final class MetadataAudit {
         return rowGroups;
     }
 
-    private void auditFile(int index) {
+    private void auditFile(int index, FileQueue queue) {
         FileEntry entry = files.get(index).entry();
         try (Arena arena = resources.budget().open();
-                InputFile file = resources.storage().open(entry)) {
+                InputFile file = queue.open(entry)) {
             Footer footer = Footer.read(file, arena, schemas);
             int columns = footer.schema().columns().size();
             BitSet chosen = startingIn(files.get(index), footer);
+ReadAhead readAhead = new ReadAhead(List.of(Wanted.all(file, footer, chosen)), resources);
+try (readAhead) {
             resources.workers().forEach(Math.multiplyExact(footer.rowGroupCount(), columns + 1), task -> {
                 int rowGroup = task / (columns + 1);
                 int column = task % (columns + 1);
@@ -107,6 +114,7 @@ final class MetadataAudit {
                     resources.meter().advance(footer.rowCount(rowGroup));
                 }
             });
+}
         } catch (Failure failure) {
             throw placed(failure, entry.location());
         }

@@ -114,6 +114,7 @@ final class OrderCheck {
     private Outcome scan(Stripe stripe, long firstRow, int blockRows) {
         try (Arena arena = resources.budget().open();
                 StripeReader reader = stripe.open(arena)) {
+            reader.expect(keys.stream().map(Key::column).toList(), Long.MAX_VALUE);
             OrderScan scan = newScan(firstRow, blockRows, arena);
             OrderScan.Disorder disorder = scan.scan(
                     key -> reader.column(key.column(), null, arena), 0, reader.rows(), resources.workers());

@@ -4,7 +4,6 @@ import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.storage.StorageProvider;
 import java.io.IOException;
-import java.net.URI;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -37,8 +36,7 @@ public final class ConfiguredHadoop implements StorageProvider {
         return Faults.as(user, "find", path, () -> {
             Path given = new Path(path);
             try (FileSystem system = FileSystem.newInstance(given.toUri(), configuration)) {
-                URI full = system.makeQualified(given).toUri();
-                return Volumes.top(full) + full.getPath().substring(1);
+                return Volumes.spell(system.makeQualified(given));
             }
         });
     }

@@ -23,10 +23,10 @@ final class HadoopInputFile implements InputFile {
     private final List<FSDataInputStream> streams = new ArrayList<>();
     private final Deque<FSDataInputStream> idle = new ArrayDeque<>();
 
-    HadoopInputFile(Volume volume, FileEntry entry) {
+    HadoopInputFile(Volume volume, Path path, FileEntry entry) {
         this.volume = volume;
         this.entry = entry;
-        this.path = volume.path(entry.location());
+        this.path = path;
     }
 
     @Override

@@ -42,15 +42,16 @@ final class HadoopStorage implements Storage {
 
     private <T extends @Nullable Object> T call(String action, String location, Call<T> call) {
         return Faults.as(user, action, location, () -> {
-            Volume volume = volumes.of(location);
-            return call.run(volume, volume.path(location));
+            String mounted = volumes.of(location).throughMounts(location);
+            Volume volume = volumes.of(mounted);
+            return call.run(volume, volume.path(mounted));
         });
     }
 
     private void run(String action, String location, Change change) {
-        Faults.run(user, action, location, () -> {
-            Volume volume = volumes.of(location);
-            change.run(volume, volume.path(location));
+        boolean unused = call(action, location, (volume, path) -> {
+            change.run(volume, path);
+            return true;
         });
     }
 
@@ -81,9 +82,7 @@ final class HadoopStorage implements Storage {
 
     @Override
     public String resolve(String location) {
-        String spelled = call("look at", location, Volume::spell);
-        // A mount table may have led to another file system, which has a spelling of its own.
-        return call("look at", spelled, Volume::spell);
+        return call("look at", location, (volume, path) -> Volumes.spell(path));
     }
 
     @Override
@@ -110,7 +109,7 @@ final class HadoopStorage implements Storage {
         if (entry.kind() != FileEntry.Kind.FILE) {
             throw Failure.storage("cannot read " + entry.location() + ": it is a folder or a link. Give a file", null);
         }
-        return call("read", entry.location(), (volume, path) -> new HadoopInputFile(volume, entry));
+        return call("read", entry.location(), (volume, path) -> new HadoopInputFile(volume, path, entry));
     }
 
     @Override
@@ -213,9 +212,17 @@ final class HadoopStorage implements Storage {
             return null;
         }
         leases.put(lease, location);
-        return () -> {
-            if (leases.remove(lease) != null) {
-                Faults.run(user, "remove", location, lease::release);
+        return new Lock() {
+            @Override
+            public void confirm() {
+                Faults.run(user, "renew", location, HadoopStorage.this::requireLeases);
+            }
+
+            @Override
+            public void close() {
+                if (leases.remove(lease) != null) {
+                    Faults.run(user, "remove", location, lease::release);
+                }
             }
         };
     }

@@ -31,7 +31,7 @@ class Volume {
 
     /** Equal for two volumes of the same files. */
     String identity() {
-        return Volumes.top(system.getUri());
+        return Volumes.spell(system.makeQualified(new Path("/")));
     }
 
     /** A location is plain text: a percent sign, a space or a question mark in it is part of a name. */
@@ -41,10 +41,9 @@ class Volume {
         return new Path(uri.getScheme(), uri.getAuthority(), path);
     }
 
-    /** The spelling of a path on this volume or, below a mount table's link, on the file system that it leads to. */
-    final String spell(Path path) throws IOException {
-        URI uri = (system instanceof ViewFileSystem ? throughMounts(path) : path).toUri();
-        return Volumes.top(uri) + uri.getPath().substring(1);
+    /** The location itself or, below a link of a mount table, where that leads. */
+    final String throughMounts(String location) throws IOException {
+        return system instanceof ViewFileSystem ? Volumes.spell(throughMounts(path(location))) : location;
     }
 
     private Path throughMounts(Path path) throws IOException {

@@ -29,10 +29,11 @@ final class Volumes {
         this.user = user;
     }
 
-    /** The location of a file system's top folder. */
-    static String top(URI uri) {
+    /** The location of a qualified path. */
+    static String spell(Path path) {
+        URI uri = path.toUri();
         return uri.getScheme().toLowerCase(Locale.ROOT) + "://" + Objects.requireNonNullElse(uri.getAuthority(), "")
-                + "/";
+                + uri.getPath();
     }
 
     /** Where the path starts in {@code scheme://authority/path}. */

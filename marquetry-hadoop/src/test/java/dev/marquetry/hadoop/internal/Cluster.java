@@ -42,6 +42,8 @@ final class Cluster implements BeforeAllCallback {
         // The client polls for a closed file's last block, by default every 400 ms.
         configuration.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 5);
         configuration.setInt("dfs.client.block.write.locateFollowingBlock.retries", 13);
+        // Or a reader would look for the blocks of a deleted file for ten seconds.
+        configuration.setInt("dfs.client.retry.window.base", 10);
         MiniDFSCluster cluster = new MiniDFSCluster.Builder(
                         configuration, folder.resolve("data").toFile())
                 .build();

@@ -135,7 +135,7 @@ class HdfsTest extends StorageFixture {
         assertThat(access("out.parquet")).isEqualTo("ann staff rw-r--r--");
         assertThatThrownBy(() -> job.using(as("bob")).writeTo(at("other"))).hasMessageContaining("permission is denied");
         own("in.parquet", "ann", "staff", "600");
-        assertThatThrownBy(() -> job.using(as("bob")).inspect())
+        assertThatThrownBy(() -> job.using(as("bob")).head(1))
                 .hasMessageContaining("Permission denied: user=bob")
                 .hasMessageNotContaining("\n");
     }

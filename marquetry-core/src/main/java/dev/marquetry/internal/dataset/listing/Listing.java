@@ -1,5 +1,7 @@
 package dev.marquetry.internal.dataset.listing;
 
+import java.util.LinkedHashSet;
+import java.util.concurrent.ConcurrentHashMap;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.layout.StagingFolders;
@@ -10,7 +12,6 @@ import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.work.Workers;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -27,10 +28,11 @@ public final class Listing {
 
     private final Storage storage;
     private final Workers workers;
+    private final Lookahead ahead;
     private final List<ListedFile> files = new ArrayList<>();
     private final List<FileEntry> folders = new ArrayList<>();
-    private final Map<String, Folder> starts = new HashMap<>();
-    private final Set<String> checkedRoots = new HashSet<>();
+    private final Map<String, Folder> starts = new ConcurrentHashMap<>();
+    private final Map<String, Boolean> checkedRoots = new ConcurrentHashMap<>();
     private final Set<String> visited = new HashSet<>();
 
     /** Files and folders that were met again, which shows that an input was not empty although it added nothing. */
@@ -44,10 +46,12 @@ public final class Listing {
     private Listing(Storage storage, Workers workers) {
         this.storage = storage;
         this.workers = workers;
+        this.ahead = new Lookahead(storage, workers);
     }
 
     public static Result list(List<String> inputs, Storage storage, Workers workers) {
         Listing listing = new Listing(storage, workers);
+        listing.prepare(inputs);
         for (String input : inputs) {
             if (input.startsWith("@")) {
                 listing.addListed(input.substring(1));
@@ -62,9 +66,8 @@ public final class Listing {
                     null);
         }
         // A commit may have begun while we listed.
-        for (Folder start : listing.starts.values()) {
-            StagingFolders.refuseUnfinished(storage, start.resolved);
-        }
+        List<Folder> starts = new ArrayList<>(listing.starts.values());
+        listing.ahead.overlap().forEach(starts, start -> StagingFolders.refuseUnfinished(storage, start.resolved));
         return new Result(listing.files, listing.folders);
     }
 
@@ -74,8 +77,31 @@ public final class Listing {
                 || entry.location().endsWith("_$folder$");
     }
 
+    /** Asks slow storage about many inputs at once, in the order that {@link #add} keeps for each. */
+    private void prepare(List<String> inputs) {
+        List<String> remote = ahead.remote(inputs);
+        if (remote.size() < 2) {
+            return;
+        }
+        try {
+            Set<String> begins = new LinkedHashSet<>();
+            List<String> trees = new ArrayList<>();
+            for (FileEntry entry : ahead.statAll(remote)) {
+                begins.add(entry.folder() ? entry.location() : Locations.folderOf(entry.location()));
+                if (entry.folder()) {
+                    trees.add(entry.location());
+                }
+            }
+            ahead.overlap().forEach(new ArrayList<>(begins), this::start);
+            ahead.listTrees(trees);
+        } catch (Failure ignored) {
+            // Adding the inputs in turn meets the fault again, and knows its line.
+        }
+    }
+
     private void addListed(String list) {
         List<String> lines = ListFile.read(storage, list);
+        prepare(lines);
         for (int line = 0; line < lines.size(); line++) {
             try {
                 if (!lines.get(line).isEmpty()) {
@@ -92,14 +118,16 @@ public final class Listing {
         if (input.isEmpty()) {
             throw Failure.usage("an input is empty; name a file, a folder or a glob");
         }
-        FileEntry entry = storage.stat(input);
+        FileEntry entry = ahead.stat(input);
         if (entry == null && Glob.isGlob(input)) {
             addMatches(input);
         } else if (entry == null) {
             throw Failure.storage(input + " does not exist. Check the path", null);
         } else if (entry.folder()) {
             folders.add(entry);
-            walk(input, start(input));
+            Folder start = start(input);
+            ahead.listTrees(List.of(input));
+            walk(input, start);
         } else {
             addFile(entry, start(Objects.requireNonNullElse(Locations.parent(input), ".")));
         }
@@ -111,6 +139,7 @@ public final class Listing {
         int before = files.size() + repeats;
         if (base != null && base.folder()) {
             Folder start = start(glob.base());
+            ahead.listMatches(glob);
             if (glob.isMatch(glob.start())) {
                 folders.add(base);
                 walk(glob.base(), start);
@@ -163,7 +192,7 @@ public final class Listing {
 
     private List<FileEntry> entries(String location) {
         workers.checkStopped();
-        List<FileEntry> entries = new ArrayList<>(storage.list(location));
+        List<FileEntry> entries = new ArrayList<>(ahead.list(location));
         for (FileEntry entry : entries) {
             TableFormats.refuseMarker(storage, entry);
             StagingFolders.refuseMarker(storage, entry);
@@ -215,9 +244,10 @@ public final class Listing {
         String resolved = storage.resolve(location);
         String keyed = resolveKeepingKeys(location);
         String root = HiveNames.root(keyed);
-        if (checkedRoots.add(root)) {
+        checkedRoots.computeIfAbsent(root, unchecked -> {
             TableFormats.refuseAround(storage, resolved);
-        }
+            return true;
+        });
         StagingFolders.refuseUnfinished(storage, resolved);
         String path = keyed.substring(root.length());
         Folder folder = new Folder(resolved, root, path.startsWith("/") ? path.substring(1) : path);

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.dataset.scan;
 
+import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.summary.Summariser;
@@ -44,10 +45,11 @@ public final class CategorySurvey {
      * @param declared whether each BYTE_ARRAY column, numbered as before projection, is declared to be ordered
      */
     public Map<Integer, Categories> run(List<DataFile> files, Map<Integer, Boolean> declared) {
-        try (Arena arena = resources.budget().open()) {
+        try (Arena arena = resources.budget().open();
+ FileQueue queue = FileQueue.forData(files.stream().map(DataFile::entry).toList(), resources)) {
             declared.forEach((column, ordered) -> unions.put(column, new CategoryUnion(ordered, arena)));
             for (int i = 0; i < files.size() && !unions.isEmpty(); i++) {
-                survey(files.get(i), arena);
+                survey(files.get(i), queue, arena);
             }
             Map<Integer, Categories> found = new HashMap<>();
             unions.forEach((column, union) -> found.put(column, union.result()));
@@ -57,9 +59,9 @@ public final class CategorySurvey {
         }
     }
 
-    private void survey(DataFile file, Arena parent) {
+    private void survey(DataFile file, FileQueue queue, Arena parent) {
         try (Arena arena = parent.open();
-                InputFile input = resources.storage().open(file.entry())) {
+                InputFile input = queue.open(file.entry())) {
             Footer footer = Footer.read(input, arena, schemas);
             for (int rowGroup = 0; rowGroup < footer.rowGroupCount(); rowGroup++) {
                 resources.workers().checkStopped();

@@ -11,9 +11,7 @@ record FileStripe(List<Piece> pieces, long rows, Scan scan) implements Stripe {
     public StripeReader open(Arena arena) {
         OpenStripe stripe = new OpenStripe(scan, arena.open());
         try {
-            for (Piece piece : pieces) {
-                stripe.add(piece);
-            }
+            stripe.addAll(pieces);
             return stripe;
         } catch (RuntimeException | Error e) {
             stripe.close();

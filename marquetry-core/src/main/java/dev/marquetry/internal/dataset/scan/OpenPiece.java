@@ -1,5 +1,7 @@
 package dev.marquetry.internal.dataset.scan;
 
+import org.jspecify.annotations.Nullable;
+import dev.marquetry.internal.fetch.RemoteFile;
 import dev.marquetry.internal.filter.Skipping;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.footer.Footer;
@@ -20,10 +22,11 @@ final class OpenPiece implements AutoCloseable {
     private final Footer footer;
     private List<RowRange> ranges;
 
-    OpenPiece(Piece piece, SharedFooters footers, Storage storage, Arena arena) {
+    /** Takes over an open file. */
+    OpenPiece(Piece piece, InputFile input, SharedFooters footers) {
         this.piece = piece;
         this.footers = footers;
-        this.input = open(piece, storage, arena);
+        this.input = input;
         this.loan = footers.borrow(piece);
         try {
             this.footer = loan.footer(input);
@@ -34,7 +37,7 @@ final class OpenPiece implements AutoCloseable {
         }
     }
 
-    private static InputFile open(Piece piece, Storage storage, Arena arena) {
+    static InputFile openLocal(Piece piece, Storage storage, Arena arena) {
         if (!piece.isReadAtOnce()) {
             return storage.open(piece.file().entry());
         }
@@ -60,6 +63,12 @@ final class OpenPiece implements AutoCloseable {
 
     DataFile file() {
         return piece.file();
+    }
+
+    /** Its file, if that is remote and not held whole. */
+    @Nullable
+    RemoteFile partlyFetched() {
+        return input instanceof RemoteFile remote && remote.tailStart() > 0 ? remote : null;
     }
 
     /** The rows that its columns give, in order. No range is empty, and several may lie in one row group. */

@@ -1,5 +1,10 @@
 package dev.marquetry.internal.dataset.scan;
 
+import java.util.Map;
+import java.util.IdentityHashMap;
+import dev.marquetry.internal.fetch.Wanted;
+import dev.marquetry.internal.fetch.RemoteFile;
+import dev.marquetry.internal.fetch.ReadAhead;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.union.Origin;
@@ -17,6 +22,11 @@ final class OpenStripe implements StripeReader {
     private final Scan scan;
     private final Arena loadedFiles;
     private final List<OpenPiece> pieces = new ArrayList<>();
+    private final Map<Piece, RemoteFile> started = new IdentityHashMap<>();
+    private @Nullable List<Integer> expectedColumns;
+    private long expectedRows = Long.MAX_VALUE;
+    private volatile boolean awaitsPlan;
+    private @Nullable ReadAhead readAhead;
     private long rows;
     private boolean dropsRows;
 
@@ -25,9 +35,20 @@ final class OpenStripe implements StripeReader {
         this.loadedFiles = loadedFiles;
     }
 
-    void add(Piece piece) {
-        OpenPiece open = scan.open(piece, loadedFiles);
+    void addAll(List<Piece> all) {
+        scan.start(all, started);
+        for (Piece piece : all) {
+            scan.resources().workers().checkStopped();
+            add(piece);
+        }
+    }
+
+    private void add(Piece piece) {
+        OpenPiece open = scan.open(piece, started.remove(piece), loadedFiles);
         pieces.add(open);
+        if (open.partlyFetched() != null) {
+            awaitsPlan = true;
+        }
         scan.filter().apply(open, scan, loadedFiles);
         rows += open.rows();
         dropsRows |= open.rows() < piece.rows();
@@ -39,7 +60,58 @@ final class OpenStripe implements StripeReader {
     }
 
     @Override
+    public void expect(@Nullable List<Integer> columns, long firstRows) {
+        expectedColumns = columns;
+        expectedRows = firstRows;
+        if (readAhead != null) {
+            readAhead.close();
+            awaitsPlan = true;
+            planReads();
+        }
+    }
+
+    private void planReads() {
+        if (awaitsPlan) {
+            synchronized (this) {
+                if (awaitsPlan) {
+                    readAhead = new ReadAhead(wanted(), scan.resources());
+                    awaitsPlan = false;
+                }
+            }
+        }
+    }
+
+    private List<List<Wanted>> wanted() {
+        List<List<Wanted>> columns = new ArrayList<>();
+        for (int column = 0; column < scan.width(); column++) {
+            if (expectedColumns != null && !expectedColumns.contains(column)) {
+                continue;
+            }
+            List<Wanted> chunks = new ArrayList<>();
+            long left = expectedRows;
+            for (OpenPiece piece : pieces) {
+                WantedPages.add(piece, firstRows(piece.ranges(), left), scan.chosen(column), loadedFiles, chunks);
+                left -= piece.rows();
+            }
+            columns.add(chunks);
+        }
+        return columns;
+    }
+
+    private static List<RowRange> firstRows(List<RowRange> ranges, long rows) {
+        List<RowRange> first = new ArrayList<>();
+        long left = rows;
+        for (int i = 0; i < ranges.size() && left > 0; i++) {
+            RowRange range = ranges.get(i);
+            first.add(range.rows() <= left ? range : new RowRange(range.rowGroup(), range.first(), left, null));
+            left -= range.rows();
+        }
+        return first;
+    }
+
+    @Override
     public ColumnReader column(int column, @Nullable SharedDictionary dictionary, Arena arena) {
+        planReads();
         return new JoinedReader(scan.chosen(column), dictionary, arena);
     }
 
@@ -55,6 +127,7 @@ final class OpenStripe implements StripeReader {
                 || stored.widening() != null) {
             return null;
         }
+        planReads();
         Chunk chunk = piece.chunk(piece.ranges().get(0).rowGroup(), stored.column());
         return chunk.rows() == rows ? chunk : null;
     }
@@ -62,6 +135,13 @@ final class OpenStripe implements StripeReader {
     /** Closes every file, and then reports the first that changed while it was read. */
     @Override
     public void close() {
+        if (readAhead != null) {
+            readAhead.close();
+        }
+        for (RemoteFile file : started.values()) {
+            file.close();
+        }
+        started.clear();
         Failure first = null;
         for (OpenPiece piece : pieces) {
             try {

@@ -1,10 +1,9 @@
 package dev.marquetry.internal.dataset.scan;
 
+import dev.marquetry.internal.fetch.FileQueue;
+
 /** The rows of one file that lie in a stripe: from {@code first} up to, but not including, {@code end}. */
 record Piece(DataFile file, long first, long end) {
-    /** Up to this length, one read of a whole file is cheaper than one for each chunk, and frees its descriptor. */
-    private static final int SMALL_FILE_BYTES = 1 << 20;
-
     long rows() {
         return end - first;
     }
@@ -14,7 +13,7 @@ record Piece(DataFile file, long first, long end) {
     }
 
     boolean isReadAtOnce() {
-        return isWholeFile() && file.entry().length() <= SMALL_FILE_BYTES;
+        return isWholeFile() && file.entry().length() <= FileQueue.SMALL_FILE_BYTES;
     }
 
     /** The memory that it takes while its stripe is open. */

@@ -1,5 +1,10 @@
 package dev.marquetry.internal.dataset.scan;
 
+import java.util.Map;
+import java.util.ArrayList;
+import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.fetch.RemoteFile;
+import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.summary.Summariser;
@@ -22,6 +27,8 @@ public final class Scan {
     private final ScanFilter filter;
     private final Resources resources;
     private final SharedFooters footers;
+    private volatile FileQueue queue;
+    private volatile boolean begun;
 
     /** {@code schema} has every column of the dataset, and {@code chosen} those of them that stripes give. */
     public Scan(Schema schema, int[] chosen, ScanFilter filter, SchemaCache schemas, Resources resources) {
@@ -30,10 +37,20 @@ public final class Scan {
         this.filter = filter;
         this.resources = resources;
         this.footers = new SharedFooters(resources.budget(), schemas);
+        this.queue = FileQueue.forData(List.of(), resources);
     }
 
     /** As {@link Source#stripes} describes. */
     public List<Stripe> stripes(List<DataFile> files, int rows, int threads, long leastWhole, long mostWhole) {
+        List<FileEntry> entries = new ArrayList<>();
+        for (DataFile file : files) {
+            if (file.rows() > 0) {
+                entries.add(file.entry());
+            }
+        }
+        queue.close();
+        queue = FileQueue.forData(entries, resources);
+        begun = false;
         return new StripePlanner(files, this).plan(rows, threads, leastWhole, mostWhole);
     }
 
@@ -50,10 +67,29 @@ public final class Scan {
         return chosen[column];
     }
 
-    OpenPiece open(Piece piece, Arena arena) {
-        resources.workers().checkStopped();
+    int width() {
+        return chosen.length;
+    }
+
+    /** Starts to fetch the remote files among a stripe's pieces, all at once. */
+    void start(List<Piece> pieces, Map<Piece, RemoteFile> started) {
+        FileQueue files = queue;
+        for (Piece piece : pieces) {
+            if (files.isRemote(piece.file().entry())) {
+                started.put(piece, files.take(piece.file().entry(), piece.first() == piece.file().firstRow()));
+            }
+        }
+        // Only a second stripe shows that more than the first rows are wanted.
+        if (begun && !started.isEmpty()) {
+            files.lookAhead();
+        }
+        begun = true;
+    }
+
+    OpenPiece open(Piece piece, @Nullable RemoteFile started, Arena arena) {
         try {
-            return new OpenPiece(piece, footers, resources.storage(), arena);
+            return new OpenPiece(
+                    piece, started != null ? started : OpenPiece.openLocal(piece, resources.storage(), arena), footers);
         } catch (Failure failure) {
             throw Summariser.placed(failure, piece.file().entry());
         }

@@ -1,5 +1,7 @@
 package dev.marquetry.internal.dataset.scan;
 
+import dev.marquetry.internal.fetch.Wanted;
+import dev.marquetry.internal.fetch.ReadAhead;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.summary.Summariser;
@@ -69,15 +71,43 @@ public final class ScanFilter {
             return;
         }
         Skipping skipping = piece.skipping(arena);
-        List<RowRange> matching = new ArrayList<>();
-        for (RowRange range : piece.ranges()) {
-            List<Stretch> candidates;
-            try {
-                candidates =
-                        skipping.candidates(range.rowGroup(), new Stretch(range.first(), range.rows(), left), arena);
-            } catch (Failure failure) {
-                throw Summariser.placed(failure, piece.file().entry());
+        List<List<Stretch>> candidates = new ArrayList<>();
+        try {
+            for (RowRange range : piece.ranges()) {
+                candidates.add(
+                        skipping.candidates(range.rowGroup(), new Stretch(range.first(), range.rows(), left), arena));
             }
+        } catch (Failure failure) {
+            throw Summariser.placed(failure, piece.file().entry());
+        }
+        if (piece.partlyFetched() == null) {
+            test(piece, candidates, scan, arena);
+            return;
+        }
+        ReadAhead readAhead = new ReadAhead(List.of(tested(piece, candidates, left, arena)), scan.resources());
+        try (readAhead) {
+            test(piece, candidates, scan, arena);
+        }
+    }
+
+    /** The pages that metadata leaves to be tested. They are read row group by row group. */
+    private static List<Wanted> tested(OpenPiece piece, List<List<Stretch>> candidates, Condition left, Arena arena) {
+        List<Wanted> wanted = new ArrayList<>();
+        for (int column : left.columns()) {
+            for (int i = 0; i < candidates.size(); i++) {
+                List<Stretch> open = new ArrayList<>(candidates.get(i));
+                open.removeIf(stretch -> !stretch.condition().columns().contains(column));
+                WantedPages.add(piece, ranges(piece.ranges().get(i).rowGroup(), open), column, arena, wanted);
+            }
+        }
+        return wanted;
+    }
+
+    private static void test(OpenPiece piece, List<List<Stretch>> stretchesOfRanges, Scan scan, Arena arena) {
+        List<RowRange> matching = new ArrayList<>();
+        for (int i = 0; i < stretchesOfRanges.size(); i++) {
+            RowRange range = piece.ranges().get(i);
+            List<Stretch> candidates = stretchesOfRanges.get(i);
             if (candidates.isEmpty()) {
                 continue;
             }

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.dataset.scan;
 
+import dev.marquetry.internal.fetch.RemoteFile;
 import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
@@ -121,6 +122,11 @@ final class StoredColumnReader implements ColumnReader {
     public void close() {
         if (reader != null) {
             reader.close();
+        }
+        RemoteFile remote = piece.partlyFetched();
+        if (remote != null && chunk != null) {
+            long start = chunk.metadata().start();
+            remote.finished(start, start + chunk.metadata().compressedSize());
         }
         reader = null;
         chunk = null;

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.dataset.summary;
 
+import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.remote.Tasks;
@@ -53,15 +54,17 @@ public final class FooterPass<P extends FooterPass.Part<P>> {
         int size = Math.max(1, Math.min(MOST_FILES, files.size() / workers.threads() / 4));
         resources.meter().begin(Meter.Phase.OPEN, files.size());
         workers.limit(resources.budget().limit() / TASK_BYTES);
+try (FileQueue queue = FileQueue.forFooters(files, resources)) {
         workers.forEachWithinBudget((files.size() + size - 1) / size, task -> {
             P part = empty.get();
             int end = Math.min(files.size(), (task + 1) * size);
             for (int index = task * size; index < end; index++) {
-                read(part, index, files.get(index), resources);
+                read(part, index, files.get(index), queue, resources);
             }
             pass.join(task, part);
             resources.meter().advance(end - task * size);
         });
+}
         workers.limit(workers.threads());
         return pass.joined;
     }
@@ -89,10 +92,10 @@ public final class FooterPass<P extends FooterPass.Part<P>> {
         return first;
     }
 
-    private static void read(Part<?> part, int index, FileEntry entry, Resources resources) {
+    private static void read(Part<?> part, int index, FileEntry entry, FileQueue queue, Resources resources) {
         resources.workers().checkStopped();
         try (Arena arena = resources.budget().open();
-                InputFile file = resources.storage().open(entry)) {
+                InputFile file = queue.open(entry)) {
             part.read(index, entry, file, arena);
         } catch (Failure failure) {
             part.fail(entry, failure);

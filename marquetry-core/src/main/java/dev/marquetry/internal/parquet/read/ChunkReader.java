@@ -100,6 +100,7 @@ public final class ChunkReader implements AutoCloseable {
                     PageHeader header = nextDataHeader();
                     if (independentPages && header.valueCount() <= goal - rowsRead) {
                         rowsRead += header.valueCount();
+                        leapTowards(goal);
                         continue;
                     }
                     page = open(header);
@@ -132,21 +133,40 @@ public final class ChunkReader implements AutoCloseable {
 
     /** The header of a repeated column's page does not count rows, but the offset index does. */
     private void jumpTowards(long row) {
+        OffsetIndex index = offsetIndex();
+        for (int next = 1; index != null && next < index.pageCount() && index.firstRow(next) <= row; next++) {
+            nextDataHeader();
+            if (pages.position() != index.offset(next)) {
+                throw Failure.corrupt("the offset index does not match the pages");
+            }
+            rowsRead = index.firstRow(next);
+        }
+    }
+
+    /** From between two pages of a flat column, goes to a row's page where each header on the way costs a request. */
+    private void leapTowards(long row) {
+        OffsetIndex index = chunk.file().isRemote() ? offsetIndex() : null;
+        for (int at = 0; index != null && at < index.pageCount(); at++) {
+            // An index that is wrong about this page is not believed about the others.
+            if (index.offset(at) == pages.position() && index.firstRow(at) == rowsRead) {
+                while (at + 1 < index.pageCount() && index.firstRow(at + 1) <= row) {
+                    at++;
+                }
+                pages.seek(index.offset(at));
+                entriesLeft -= index.firstRow(at) - rowsRead;
+                rowsRead = index.firstRow(at);
+                return;
+            }
+        }
+    }
+
+    private @Nullable OffsetIndex offsetIndex() {
         FileRange range = chunk.metadata().offsetIndex();
         if (range == null) {
-            return;
+            return null;
         }
         try (Arena scratch = arena.open()) {
-            byte[] bytes = scratch.bytes(range.length());
-            chunk.file().read(range.offset(), bytes, 0, range.length());
-            OffsetIndex index = OffsetIndex.read(new ByteSource(bytes, 0, range.length()));
-            for (int next = 1; next < index.pageCount() && index.firstRow(next) <= row; next++) {
-                nextDataHeader();
-                if (pages.position() != index.offset(next)) {
-                    throw Failure.corrupt("the offset index does not match the pages");
-                }
-                rowsRead = index.firstRow(next);
-            }
+            return OffsetIndex.read(chunk.load(range.offset(), range.length(), scratch));
         }
     }
 

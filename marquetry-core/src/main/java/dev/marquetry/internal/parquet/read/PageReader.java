@@ -48,6 +48,14 @@ final class PageReader {
         return nextHeader;
     }
 
+    /** Goes on at the header of a later page. */
+    void seek(long position) {
+        if (position < nextHeader || position >= end) {
+            throw Failure.corrupt("the offset index does not match the pages");
+        }
+        nextHeader = position;
+    }
+
     /** Reads the next header. Its body is read only if {@link #body} is called. */
     PageHeader next() {
         for (long wanted = HEADER_BYTES; ; wanted *= 8) {
