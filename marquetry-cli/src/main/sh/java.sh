@@ -101,6 +101,7 @@ exec_java() {
     # Codecs hold off the collector while they work, and by default an allocation gives up after waiting twice.
     options="$options -XX:GCLockerRetryAllocationCount=100"
   fi
+  [ ! -t 0 ] || options="$options -Dmarquetry.keyboard=true"
   if [ -t 2 ] && [ "${TERM:-}" != dumb ]; then
     size=$(stty size <&2) || size=
     case $size in

@@ -1,5 +1,6 @@
 package dev.marquetry;
 
+import dev.marquetry.internal.dataset.Declaration;
 import dev.marquetry.internal.dataset.FolderKey;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.job.ScanJob;
@@ -84,6 +85,10 @@ public final class Dataset {
                 decoded -> visitor.accept(new Batch(schema, decoded.rows(), decoded.fields())),
                 storage.get(),
                 new PhaseMeter(listener)));
+    }
+
+    Declaration declaration() {
+        return MarquetryException.translating(() -> job.declaration(storage.get()));
     }
 
     /** Starts to read every row in order. The reader decodes ahead on the job's threads, so it must be closed. */

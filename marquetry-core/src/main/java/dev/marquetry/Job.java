@@ -1,6 +1,7 @@
 package dev.marquetry;
 
 import dev.marquetry.internal.dataset.Declaration;
+import dev.marquetry.internal.job.ArrowProvider;
 import dev.marquetry.internal.job.HeadJob;
 import dev.marquetry.internal.job.InspectJob;
 import dev.marquetry.internal.job.PlanJob;
@@ -8,12 +9,14 @@ import dev.marquetry.internal.job.RewriteJob;
 import dev.marquetry.internal.job.RewriteReport;
 import dev.marquetry.internal.job.ScanJob;
 import dev.marquetry.internal.job.SinkJob;
+import dev.marquetry.internal.job.SinkRequest;
 import dev.marquetry.internal.job.VerifyJob;
 import dev.marquetry.internal.output.FileNaming;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.storage.StorageProvider;
 import dev.marquetry.internal.storage.Storages;
+import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -271,6 +274,28 @@ public final class Job {
         SinkJob job = MarquetryException.translating(
                 () -> SinkJob.open(options.sinkSettings(output), declaration, storage(), meter));
         return new Sink(schema, job, meter);
+    }
+
+    /**
+     * Runs a job from {@link Marquetry#write()} on the rows of an Arrow IPC stream, which it reads to the end and leaves
+     * open. Nothing is written unless the stream has its end-of-stream marker. This needs {@code marquetry-arrow} on
+     * the class path.
+     *
+     * @throws MarquetryException if the job or the stream is refused, or the job fails or is cancelled
+     */
+    public Result writeArrowStream(InputStream stream, String output) {
+        return MarquetryException.translating(() -> {
+            SinkRequest request = sinkRequest(output);
+            return Internals.result(request, ArrowProvider.load().write(stream, request));
+        });
+    }
+
+    /** An eighth of the memory is left for receiving the rows. */
+    SinkRequest sinkRequest(String output) {
+        filled(output, "the output's name");
+        long spare = options.memory / 8;
+        Options rest = with(next -> next.memory -= spare).options;
+        return new SinkRequest(rest.sinkSettings(output), storage(), new PhaseMeter(options.listener), spare);
     }
 
     /** The same as {@link #dryRun(String)}, for a local path. */

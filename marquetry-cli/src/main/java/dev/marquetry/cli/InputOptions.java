@@ -31,7 +31,12 @@ final class InputOptions {
     }
 
     Job read() {
-        Job job = Marquetry.read(inputs.texts());
+        StandardInput.refuseAmong(inputs.texts());
+        return choose(Marquetry.read(inputs.texts()));
+    }
+
+    /** Adds the choice of columns and rows. */
+    Job choose(Job job) {
         job = columns.apply(job, Job::columns);
         job = where.apply(job, Job::where);
         return sourceColumn.apply(job, Job::sourceColumn);

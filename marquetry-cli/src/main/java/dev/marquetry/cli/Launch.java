@@ -14,6 +14,11 @@ final class Launch {
         return Integer.getInteger("marquetry.terminal", 0);
     }
 
+    /** Java can only ask whether standard input and standard output are both terminals. */
+    static boolean inputIsTerminal() {
+        return Boolean.getBoolean("marquetry.keyboard");
+    }
+
     /** The limit on the whole process that the heap was sized for. */
     static Size processMemory() {
         return new Size(Long.getLong("marquetry.memory", Runtime.getRuntime().maxMemory()));

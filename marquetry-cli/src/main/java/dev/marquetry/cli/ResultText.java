@@ -11,9 +11,12 @@ import java.util.Map;
 final class ResultText {
     private ResultText() {}
 
-    static String summary(Result result, String verb, String output) {
+    static String summary(Result result, String verb, boolean piped, String output) {
+        String input = piped
+                ? "standard input"
+                : Text.count(result.inputFiles(), "file") + " (" + new Size(result.inputBytes()) + ")";
         return verb + " " + Text.count(result.rows(), "row")
-                + " from " + Text.count(result.inputFiles(), "file") + " (" + new Size(result.inputBytes()) + ")"
+                + " from " + input
                 + " into " + output + " ("
                 + (result.files().size() == 1 ? "" : Text.count(result.files().size(), "file") + ", ")
                 + new Size(result.bytes()) + ") in " + Text.duration(result.elapsed())

@@ -2,6 +2,7 @@ package dev.marquetry.cli;
 
 import dev.marquetry.DryRun;
 import dev.marquetry.Job;
+import dev.marquetry.Marquetry;
 import dev.marquetry.Result;
 import java.util.function.UnaryOperator;
 
@@ -14,7 +15,12 @@ final class Rewrite {
 
     Rewrite(Syntax syntax) {
         output = new OutputOptions(syntax);
-        input = new InputOptions(syntax);
+        input = new InputOptions(
+                syntax,
+                syntax.operands(
+                        "INPUT",
+                        "A Parquet file, a folder, a glob, @FILE with one of these a line, or - for an Arrow IPC stream"
+                                + " on standard input."));
         resources = new ResourceOptions(syntax);
         report = new ReportOptions(syntax);
     }
@@ -24,7 +30,9 @@ final class Rewrite {
      * @param ownOptions sets the command's own options
      */
     ExitStatus run(Console console, String verb, UnaryOperator<Job> ownOptions) {
-        Job job = resources.apply(output.apply(ownOptions.apply(input.read())), console);
+        boolean piped = !output.isDryRun() && StandardInput.isChosen(input.typed());
+        Job source = piped ? input.choose(Marquetry.write()) : input.read();
+        Job job = resources.apply(output.apply(ownOptions.apply(source)), console);
         if (output.isDryRun()) {
             DryRun plan = report.withProgress(console, job, ready -> ready.dryRun(output.output()));
             console.print(
@@ -33,13 +41,15 @@ final class Rewrite {
                             : DryRunReport.text(plan, output.output()));
             return ExitStatus.DONE;
         }
-        Result result = report.withProgress(console, job, ready -> ready.writeTo(output.output()));
+        Result result = report.withProgress(console, job, ready -> piped
+                ? ready.writeArrowStream(StandardInput.open(), output.output())
+                : ready.writeTo(output.output()));
         ResultText.details(result, console);
         for (String note : result.notes()) {
             console.message("note: " + note);
         }
         if (!report.isQuiet()) {
-            console.message(ResultText.summary(result, verb, output.output()));
+            console.message(ResultText.summary(result, verb, piped, output.output()));
         }
         if (report.wantsJson()) {
             console.print(ResultJson.of(result));

@@ -39,6 +39,7 @@ final class VerifyCommand implements Command {
 
     @Override
     public ExitStatus run(Console console) {
+        StandardInput.refuseAmong(List.of(after.text()));
         Job job = keys.apply(resources.apply(input.read(), console), (next, text) -> next.sortBy(SortKey.parse(text)));
         Verdict verdict = report.withProgress(console, job, ready -> ready.verifyAgainst(after.text()));
         boolean passed = verdict.passed()

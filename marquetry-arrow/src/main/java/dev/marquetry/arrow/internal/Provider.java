@@ -4,6 +4,8 @@ import dev.marquetry.arrow.internal.ipc.FileReader;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.job.ArrowProvider;
+import dev.marquetry.internal.job.RewriteReport;
+import dev.marquetry.internal.job.SinkRequest;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.metadata.ArrowField;
 import dev.marquetry.internal.metadata.ArrowType;
@@ -11,6 +13,7 @@ import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.parquet.write.ChunkOptions;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.storage.InputFile;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Objects;
 import org.apache.arrow.flatbuf.Type;
@@ -21,6 +24,11 @@ public final class Provider implements ArrowProvider {
     @Override
     public FileFormat format(Schema schema, List<KeyValue> footerKeys, List<ChunkOptions> columns) {
         return new ArrowFormat(schema, footerKeys, columns);
+    }
+
+    @Override
+    public RewriteReport write(InputStream stream, SinkRequest request) {
+        return ArrowFeed.write(stream, request);
     }
 
     @Override

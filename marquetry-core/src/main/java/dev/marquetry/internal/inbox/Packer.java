@@ -6,6 +6,7 @@ import dev.marquetry.internal.engine.run.ColumnGroups;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.source.Tally;
+import dev.marquetry.internal.storage.ScratchFile;
 import dev.marquetry.internal.tape.Tapes;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
@@ -114,6 +115,16 @@ public final class Packer {
             for (int from = 0; from < batch.count(); ) {
                 from = take(batch, from);
             }
+        } finally {
+            inbox.leave();
+        }
+    }
+
+    /** Space beside the job's spills. It is made while the job is sure to keep its folder. */
+    public ScratchFile createScratch() {
+        inbox.enter();
+        try {
+            return tapes.createScratch();
         } finally {
             inbox.leave();
         }

@@ -7,6 +7,7 @@ import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.parquet.write.ChunkOptions;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.storage.InputFile;
+import java.io.InputStream;
 import java.util.List;
 import java.util.ServiceLoader;
 
@@ -14,6 +15,9 @@ import java.util.ServiceLoader;
 public interface ArrowProvider {
     /** The format of an output with these columns and footer keys. */
     FileFormat format(Schema schema, List<KeyValue> footerKeys, List<ChunkOptions> columns);
+
+    /** Writes and commits the rows of an IPC stream. */
+    RewriteReport write(InputStream stream, SinkRequest request);
 
     /** The rows of an IPC file. */
     long rows(InputFile file, Arena arena);

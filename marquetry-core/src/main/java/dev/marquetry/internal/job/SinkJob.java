@@ -13,6 +13,7 @@ import dev.marquetry.internal.inbox.Rows;
 import dev.marquetry.internal.output.commit.Recovery;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.source.Source;
+import dev.marquetry.internal.storage.ScratchFile;
 import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.tape.Tapes;
 import dev.marquetry.internal.work.Background;
@@ -78,6 +79,16 @@ public final class SinkJob implements AutoCloseable {
         try {
             open.write(batch);
         } catch (RuntimeException | Error e) {
+            throw abort(e);
+        }
+    }
+
+    /** Space beside the job's own spills, for rows on their way to it. */
+    public ScratchFile createScratch() {
+        Packer open = packer();
+        try {
+            return open.createScratch();
+        } catch (RuntimeException e) {
             throw abort(e);
         }
     }

@@ -52,6 +52,11 @@ public final class Tapes implements AutoCloseable {
         return new Tape(this, budget.open());
     }
 
+    /** A file where these tapes spill, for the caller to close. */
+    public ScratchFile createScratch() {
+        return scratch.get();
+    }
+
     /** The bytes that have been written to disk. */
     public synchronized long spilledBytes() {
         return spilledBytes;

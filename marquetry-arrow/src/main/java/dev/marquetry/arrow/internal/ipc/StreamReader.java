@@ -32,6 +32,9 @@ public final class StreamReader {
     public interface Receiver {
         void dictionary(long id, boolean delta, FlatBatch values);
 
+        /** Precedes the reading of each record batch's buffers. */
+        void beginBatch();
+
         void batch(FlatBatch rows);
     }
 
@@ -58,6 +61,9 @@ public final class StreamReader {
         try {
             for (int length = nextLength(); length != 0; length = nextLength()) {
                 Header header = Header.read(metadata(length));
+                if (header.dictionary() == null) {
+                    receiver.beginBatch();
+                }
                 try (Body stored = new Body(tapes, transfer);
                         Body inflated = new Body(tapes, transfer)) {
                     if (!stored.append(in, header.bodyBytes())) {

@@ -1,0 +1,153 @@
+package dev.marquetry.arrow;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.marquetry.Marquetry;
+import dev.marquetry.Result;
+import dev.marquetry.SortKey;
+import dev.marquetry.UnsupportedDataException;
+import dev.marquetry.UsageException;
+import java.util.List;
+import java.util.Map;
+import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.types.IntervalUnit;
+import org.apache.arrow.vector.types.TimeUnit;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ArrowSinkTest extends ArrowCase {
+    private static final ArrowType.Int INT = new ArrowType.Int(32, true);
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "arrow_large_buffer_size = false",
+                "arrow_large_buffer_size = true",
+                "produce_arrow_string_view = true",
+                "arrow_output_list_view = true"
+            })
+    void sortsWhatDuckDbSends(String setting) throws Exception {
+        duck.execute("SET arrow_output_version = '" + (setting.contains("view") ? "1.4" : "1.0") + "'; SET " + setting);
+        String query = "SELECT *, part::ENUM('k2', 'k1', 'k0') AS kind, moment::TIMESTAMP_S AS second FROM source";
+        try (ArrowReader reader = duck.batches(query, allocator)) {
+            Result result = ArrowSink.writeAll(
+                    Marquetry.write().sortBy(SortKey.descending("id")), reader, at("out.parquet"));
+            assertThat(result.rows()).isEqualTo(5000);
+        }
+        assertThat(duck.rows("FROM '" + at("out.parquet") + "'")).isEqualTo(duck.rows(query + " ORDER BY id DESC"));
+    }
+
+    @Test
+    void theSchemaComesBackWhole() throws Exception {
+        Field zoned = new Field(
+                "at",
+                new FieldType(true, new ArrowType.Timestamp(TimeUnit.SECOND, "Asia/Tokyo"), null, Map.of("PARQUET:field_id", "7")),
+                null);
+        Field array = new Field(
+                "spans",
+                FieldType.nullable(new ArrowType.FixedSizeList(2)),
+                List.of(Field.nullable("item", new ArrowType.Duration(TimeUnit.MICROSECOND))));
+        Schema schema = new Schema(List.of(zoned, array, Field.notNullable("n", INT)), Map.of("origin", "here"));
+        try (ArrowSink sink = ArrowSink.open(Marquetry.write(), schema, at("out.parquet"))) {
+            sink.commit();
+        }
+        try (ArrowReader reader = new DatasetReader(Marquetry.read(at("out.parquet")).open(), allocator)) {
+            assertThat(reader.getVectorSchemaRoot().getSchema()).isEqualTo(schema);
+        }
+        assertThat(duck.rows("SELECT field_id FROM parquet_schema('" + at("out.parquet") + "') WHERE name = 'at'"))
+                .containsExactly("{'field_id': 7}");
+    }
+
+    @Test
+    void dictionariesMayChangeBetweenBatches() throws Exception {
+        writeCoded(false, List.of("a", "b"), List.of("c"));
+        assertThat(duck.rows("SELECT string_agg(word) w FROM '" + at("out.parquet") + "'"))
+                .containsExactly("{'w': 'b,c'}");
+    }
+
+    @Test
+    void anOrderedDictionaryKeepsItsUnusedCategories() throws Exception {
+        writeCoded(true, List.of("unused", "low", "high"), List.of("low"));
+        try (ArrowReader reader = new DatasetReader(Marquetry.read(at("out.parquet")).open(), allocator)) {
+            assertThat(reader.loadNextBatch()).isTrue();
+            VectorSchemaRoot root = reader.getVectorSchemaRoot();
+            assertThat(root.getVector(0).getField().getDictionary().isOrdered()).isTrue();
+            assertThat(root.getVector(0)).hasToString("[2, 1]");
+            assertThat(reader.lookup(0).getVector()).hasToString("[unused, low, high]");
+        }
+    }
+
+    @Test
+    void anOrderedDictionaryMayNotGrow() throws Exception {
+        assertThatThrownBy(() -> writeCoded(true, List.of("a"), List.of("a", "b")))
+                .isInstanceOf(UnsupportedDataException.class)
+                .hasMessageContaining("column word");
+        assertThat(contents(folder)).isEmpty();
+    }
+
+    @Test
+    void leavesNothingWithoutACommitOrAfterAnotherSchema() throws Exception {
+        try (IntVector numbers = new IntVector("n", allocator);
+                VarCharVector texts = new VarCharVector("n", allocator)) {
+            numbers.setSafe(0, 1);
+            numbers.setValueCount(1);
+            VectorSchemaRoot root = VectorSchemaRoot.of(numbers);
+            try (ArrowSink sink = ArrowSink.open(Marquetry.write(), root.getSchema(), at("out"))) {
+                sink.write(root);
+            }
+            try (ArrowSink sink = ArrowSink.open(Marquetry.write(), root.getSchema(), at("out"))) {
+                sink.write(root);
+                assertThatThrownBy(() -> sink.write(VectorSchemaRoot.of(texts))).isInstanceOf(UsageException.class);
+                assertThatThrownBy(sink::commit).hasMessageContaining("closed");
+            }
+        }
+        assertThat(contents(folder)).isEmpty();
+    }
+
+    @Test
+    void namesTheColumnThatCannotBeStored() {
+        Field interval = Field.nullable("wait", new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO));
+        Schema schema = new Schema(List.of(new Field("job", FieldType.nullable(new ArrowType.Struct()), List.of(interval))));
+        assertThatThrownBy(() -> ArrowSink.open(Marquetry.write(), schema, at("out")))
+                .isInstanceOf(UnsupportedDataException.class)
+                .hasMessageContaining("column job.wait is of Arrow's type Interval");
+    }
+
+    /** Writes a batch for each dictionary, of one row that has its last value. */
+    private void writeCoded(boolean ordered, List<String> first, List<String> second) {
+        DictionaryEncoding encoding = new DictionaryEncoding(5, ordered, INT);
+        Schema schema = new Schema(List.of(new Field("word", new FieldType(true, INT, encoding), null)));
+        try (VarCharVector words = new VarCharVector("words", allocator);
+                VectorSchemaRoot root = VectorSchemaRoot.create(schema, allocator);
+                ArrowSink sink = ArrowSink.open(
+                        Marquetry.write(),
+                        schema,
+                        new MapDictionaryProvider(new Dictionary(words, encoding)),
+                        at("out.parquet"))) {
+            for (List<String> values : List.of(first, second)) {
+                words.reset();
+                for (int i = 0; i < values.size(); i++) {
+                    words.setSafe(i, values.get(i).getBytes(UTF_8));
+                }
+                words.setValueCount(values.size());
+                ((IntVector) root.getVector(0)).setSafe(0, values.size() - 1);
+                root.setRowCount(1);
+                sink.write(root);
+            }
+            sink.commit();
+        }
+    }
+}
