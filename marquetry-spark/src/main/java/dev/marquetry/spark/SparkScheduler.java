@@ -23,8 +23,10 @@ import org.apache.spark.HashPartitioner;
 import org.apache.spark.SparkJobInfo;
 import org.apache.spark.SparkStageInfo;
 import org.apache.spark.api.java.JavaFutureAction;
+import org.apache.spark.api.java.JavaPairRDD;
 import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
+import scala.reflect.ClassTag;
 
 /**
  * Runs a job's tasks as Spark's. Only numbers and byte arrays pass through Spark's serialiser, and only calls that have
@@ -99,9 +101,12 @@ final class SparkScheduler implements Scheduler {
     public List<byte[]> shuffle(
             String title, List<byte[]> inputs, Sender sender, int receivers, Receiver receiver, Watcher watcher) {
         try (Executors executors = new Executors(context)) {
-            // A number below the count is its own hash partition.
-            JavaRDD<byte[]> results = spread(inputs)
-                    .flatMapToPair(input -> executors.send((site, outbox) -> sender.run(input, site, outbox)))
+            JavaPairRDD<Integer, byte[]> sent = spread(inputs)
+                    .flatMapToPair(input -> executors.send((site, outbox) -> sender.run(input, site, outbox)));
+            // Told that the types are primitive, Spark shuffles them as bytes, whatever its serialiser; Java's would
+            // hold on to the last fifty messages for each receiver. A number below the count is its own partition.
+            JavaRDD<byte[]> results = JavaPairRDD.fromRDD(
+                            sent.rdd(), ClassTag.<Integer>apply(int.class), ClassTag.<byte[]>apply(byte[].class))
                     .partitionBy(new HashPartitioner(receivers))
                     .values()
                     .mapPartitionsWithIndex(

@@ -22,7 +22,7 @@ public final class Budget {
     private static final int RETREATS = 4;
 
     private final long granted;
-    private final ArrayPool idle = new ArrayPool();
+    private ArrayPool idle = new ArrayPool();
     private volatile BooleanSupplier spiller = () -> false;
     private volatile long limit;
     private long lent;
@@ -31,6 +31,17 @@ public final class Budget {
     public Budget(long limit) {
         this.granted = limit;
         this.limit = limit;
+    }
+
+    /** A new budget that starts with the idle arrays of this one, as far as they fit. */
+    public Budget successor(long newLimit) {
+        Budget next = new Budget(newLimit);
+        synchronized (this) {
+            next.idle = idle;
+            idle = new ArrayPool();
+        }
+        var unused = next.discardExcess();
+        return next;
     }
 
     /** What is there for arrays. */

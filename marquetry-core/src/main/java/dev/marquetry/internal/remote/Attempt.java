@@ -7,10 +7,19 @@ import dev.marquetry.internal.tape.Tapes;
 import dev.marquetry.internal.work.Meter;
 import dev.marquetry.internal.work.Resources;
 import dev.marquetry.internal.work.Workers;
+import java.lang.ref.SoftReference;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
 
 /** One attempt at a task, with a budget, tapes and codecs of its own. */
 public final class Attempt implements AutoCloseable {
+    /**
+     * The budgets of attempts that have ended, at most one for each that ran at once. Their arrays serve the next
+     * attempts, which spares those the zeroing and the collector the copying, and go when the heap has other uses.
+     */
+    private static final Deque<SoftReference<Budget>> FINISHED = new ConcurrentLinkedDeque<>();
+
     private final Site site;
     private final Budget budget;
     private final Tapes tapes;
@@ -18,7 +27,9 @@ public final class Attempt implements AutoCloseable {
 
     Attempt(Site site) {
         this.site = site;
-        this.budget = new Budget(site.memory());
+        SoftReference<Budget> last = FINISHED.pollLast();
+        Budget finished = last == null ? null : last.get();
+        this.budget = finished == null ? new Budget(site.memory()) : finished.successor(site.memory());
         this.tapes = new Tapes(budget, site::createScratch);
     }
 
@@ -42,5 +53,6 @@ public final class Attempt implements AutoCloseable {
         site.tally().spilled(tapes.spilledBytes());
         tapes.close();
         codecs.close();
+        FINISHED.addLast(new SoftReference<>(budget));
     }
 }

@@ -52,11 +52,19 @@ final class ZstdCodec {
         try {
             context.setLevel(level);
             if (level > DEFAULT_LEVEL) {
-                context.setWindowLog(WINDOW_LOG);
+                capWindow(context);
             }
             out.advance(context.compressByteArray(target, out.size(), (int) bound, source, offset, length));
         } finally {
             compressors.give(context);
+        }
+    }
+
+    private static void capWindow(ZstdCompressCtx context) {
+        try {
+            context.setWindowLog(WINDOW_LOG);
+        } catch (NoSuchMethodError ignored) {
+            // Spark 3.5 brings a zstd-jni without it. The frames are as valid, and only pages over 1 MiB take more.
         }
     }
 
