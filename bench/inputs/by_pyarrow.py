@@ -165,7 +165,7 @@ def documents(path):
 
 
 def gzip(path):
-    pq.write_table(events(instants(scaled(4_000_000))), path, compression="gzip")
+    pq.write_table(events(instants(scaled(4_000_000))), path, compression="gzip", compression_level=6)
 
 
 def rides(path):

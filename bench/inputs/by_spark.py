@@ -9,7 +9,12 @@ def _write(path, rows, files, columns):
     from pyspark.sql import SparkSession  # Only these inputs need it.
 
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
-    settings = {"spark.driver.host": "127.0.0.1", "spark.ui.enabled": "false", "spark.log.level": "ERROR"}
+    settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.ui.enabled": "false",
+        "spark.ui.showConsoleProgress": "false",
+        "spark.log.level": "ERROR",
+    }
     with SparkSession.builder.master("local[2]").config(map=settings).getOrCreate() as spark:
         spark.range(0, rows, 1, files).selectExpr(*columns).write.parquet(path)
 

@@ -44,9 +44,10 @@ final class Chart {
         legend();
         for (int step = (int) lowest; step <= highest; step++) {
             double speed = Math.pow(2, step);
+            String label = step < -1 ? "1/" + (1 << -step) + "x" : Report.target(speed);
             rectangle("grid", across(speed), PLOT_TOP - 4, 1, bottom - PLOT_TOP + 8);
-            text("middle", across(speed), PLOT_TOP - 10, Report.target(speed));
-            text("middle", across(speed), bottom + 20, Report.target(speed));
+            text("middle", across(speed), PLOT_TOP - 10, label);
+            text("middle", across(speed), bottom + 20, label);
         }
         for (int row = 0; row < results.size(); row++) {
             bar(results.get(row), PLOT_TOP + row * ROW_HEIGHT);
@@ -57,7 +58,7 @@ final class Chart {
 
     /** It has a background of its own, as the page's theme need not be the one that the browser reports. */
     private static String opening(int height) {
- return String.format(Locale.ROOT, """
+        return String.format(Locale.ROOT, """
             <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" role="img">
             <title>%3$s</title>
             <style>
@@ -72,7 +73,7 @@ final class Chart {
             .met { fill: var(--met) } .short { fill: var(--short) } .lost { fill: var(--lost) }
             </style>
             """, WIDTH, height, HEADING);
-}
+    }
 
     private void legend() {
         swatch("met", 20, "Meets its target");

@@ -138,7 +138,7 @@ final class Growth {
                 CROWDED.megabytes + "MB",
                 Report.seconds(figures.seconds),
                 Report.mebibytes(figures.peakBytes),
-                Report.mebibytes(figures.spilledBytes),
+                figures.spilledBytes == 0 ? "nothing" : Report.mebibytes(figures.spilledBytes),
                 "as DuckDB has them"));
     }
 
