@@ -1,0 +1,40 @@
+package dev.marquetry.bench.library;
+
+import dev.hardwood.InputFile;
+import dev.hardwood.reader.ColumnReader;
+import dev.hardwood.reader.ColumnReaders;
+import dev.hardwood.reader.ParquetFileReader;
+import dev.hardwood.reader.Validity;
+import dev.hardwood.schema.ColumnProjection;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** {@code FILE}: scans with Hardwood's column readers, which decode on all cores, and makes no object for a value. */
+final class HardwoodScan {
+    private HardwoodScan() {}
+
+    public static void main(String[] arguments) throws IOException {
+        long sum = 0;
+        try (ParquetFileReader file = ParquetFileReader.open(InputFile.of(Path.of(arguments[0])));
+                ColumnReaders columns = file.columnReaders(ColumnProjection.all())) {
+            while (columns.nextBatch()) {
+                for (int i = 0; i < columns.getColumnCount(); i++) {
+                    sum += sum(columns.getColumnReader(i));
+                }
+            }
+        }
+        System.out.println(sum);
+    }
+
+    private static long sum(ColumnReader column) {
+        int size = column.getValueCount();
+        Validity leaf = column.getLeafValidity();
+        long[] validity = leaf.hasNulls() ? leaf.words() : null;
+        return switch (column.getColumnSchema().type()) {
+            case INT32 -> Checksum.of(column.getInts(), size, validity);
+            case INT64 -> Checksum.of(column.getLongs(), size, validity);
+            case DOUBLE -> Checksum.of(column.getDoubles(), size, validity);
+            default -> Checksum.of(column.getBinaryValues(), column.getBinaryOffsets(), size, validity);
+        };
+    }
+}
