@@ -47,15 +47,22 @@ final class LeafAssembler {
         return new ColumnData.Codes(codes, copy, copy.offsets().length - 1);
     }
 
-    /** Copies a range of values without their lengths, to follow those before them, and notes where each ends. */
+    /**
+     * Copies a range of values without their lengths, to follow those before them, and notes where each ends. The
+     * target must be padded as an arena's arrays are.
+     */
     static void strip(Binaries values, int from, int to, byte[] bytes, int[] offsets) {
         byte[] source = values.data();
-        int end = offsets[from];
-        for (int i = from; i < to; i++) {
-            int length = values.length(i);
-            System.arraycopy(source, values.offset(i), bytes, end, length);
+        int prefix = values.offset(0) - values.start(0);
+        // Copying the same length every time spares a mispredicted branch; the next value covers the excess.
+        int always = values.longest() <= Arena.PADDING ? values.longest() - prefix : 0;
+        for (int i = from, start = values.start(from), end = offsets[from]; i < to; i++) {
+            int next = values.start(i + 1);
+            int length = next - start - prefix;
+            System.arraycopy(source, start + prefix, bytes, end, always > 0 ? always : length);
             end += length;
             offsets[i + 1] = end;
+            start = next;
         }
     }
 

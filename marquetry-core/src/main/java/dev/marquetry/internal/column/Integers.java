@@ -128,6 +128,11 @@ public final class Integers implements Values {
     }
 
     public void append(long[] batch, int count) {
+        admit(batch, count);
+        appendAdmitted(batch, count);
+    }
+
+    private void admit(long[] batch, int count) {
         long low = min;
         long high = max;
         for (int i = 0; i < count; i++) {
@@ -140,7 +145,6 @@ public final class Integers implements Values {
             }
         }
         admit(low, high);
-        appendAdmitted(batch, count);
     }
 
     /** Appends values that lie within the bounds already. */

@@ -55,12 +55,8 @@ public final class Runs {
 
     /** Adds all of a batch, or none of it if that would pass the limit. */
     boolean add(long[] batch, int length) {
-        int needed = 1;
-        for (int i = 1; i < length && count + needed <= LIMIT; i++) {
-            needed += batch[i] == batch[i - 1] ? 0 : 1;
-        }
         // Short runs give up early: they would reach the limit soon, and have to be expanded after all.
-        if (count + needed > LIMIT || (length >= 64 && needed > length / 8)) {
+        if (exceeds(batch, length, Math.min(LIMIT - count, length >= 64 ? length / 8 : length))) {
             return false;
         }
         for (int start = 0, end = 1; start < length; start = end++) {
@@ -70,5 +66,14 @@ public final class Runs {
             add(batch[start], end - start);
         }
         return true;
+    }
+
+    private static boolean exceeds(long[] batch, int length, int most) {
+        int runs = 1;
+        for (int i = 1; i < length && runs <= most; i++) {
+            long change = batch[i] ^ batch[i - 1];
+            runs += (int) ((change | -change) >>> 63);
+        }
+        return runs > most;
     }
 }

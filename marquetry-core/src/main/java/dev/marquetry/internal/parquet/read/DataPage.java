@@ -67,13 +67,13 @@ final class DataPage {
                 aheadCount = Math.min(Values.BATCH, entriesLeft);
                 repetitions.read(aheadCount, ahead);
             }
-            int taken = 0;
-            for (int starts; taken < aheadCount; taken++, begun += starts) {
-                starts = (int) ((ahead[taken] - 1) >>> 63);
-                if (begun + starts > rows) {
-                    break;
-                }
+            int taken = aheadCount;
+            int starts = countStarts(ahead, taken);
+            if (starts > rows - begun) {
+                starts = rows - begun;
+                taken = findStart(ahead, starts);
             }
+            begun += starts;
             target.repetitions().admit(0, target.shape().maxRepetition());
             target.repetitions().appendAdmitted(ahead, taken);
             readEntries(taken, target);
@@ -84,6 +84,23 @@ final class DataPage {
             }
         }
         return begun;
+    }
+
+    private static int countStarts(long[] levels, int count) {
+        long starts = 0;
+        for (int i = 0; i < count; i++) {
+            starts += (levels[i] - 1) >>> 63;
+        }
+        return (int) starts;
+    }
+
+    /** The entry that begins a row after so many have begun. There must be one. */
+    private static int findStart(long[] levels, int before) {
+        int entry = 0;
+        for (int starts = 0; starts <= before; entry++) {
+            starts += (int) ((levels[entry] - 1) >>> 63);
+        }
+        return entry - 1;
     }
 
     private void readEntries(int count, Vector target) {

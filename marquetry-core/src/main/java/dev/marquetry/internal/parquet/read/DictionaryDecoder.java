@@ -69,9 +69,15 @@ final class DictionaryDecoder {
             words = arena.longs(size);
             new PlainDecoder(column, page, batch).readNumbers(size, words);
         }
-        for (int i = 0; words != null && i < size; i++) {
-            minWord = Math.min(minWord, words[i]);
-            maxWord = Math.max(maxWord, words[i]);
+        if (words != null) {
+            findBounds(words);
+        }
+    }
+
+    private void findBounds(long[] table) {
+        for (int i = 0; i < size; i++) {
+            minWord = Math.min(minWord, table[i]);
+            maxWord = Math.max(maxWord, table[i]);
         }
     }
 
