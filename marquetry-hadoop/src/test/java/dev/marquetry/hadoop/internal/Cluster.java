@@ -1,5 +1,6 @@
 package dev.marquetry.hadoop.internal;
 
+import java.io.OutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.security.NoSuchAlgorithmException;
@@ -29,6 +30,14 @@ final class Cluster implements BeforeAllCallback {
                 FileUtil.fullyDelete(folder.toFile());
             };
             context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).put(Cluster.class, stop);
+        }
+    }
+
+    /** Runs a cluster in a folder, prints its port, and stops when standard input ends. */
+    public static void main(String[] arguments) throws Exception {
+        try (MiniDFSCluster cluster = start(java.nio.file.Path.of(arguments[0]))) {
+            System.out.println(cluster.getNameNodePort());
+            System.in.transferTo(OutputStream.nullOutputStream());
         }
     }
 
