@@ -94,5 +94,4 @@ class Hdfs(unittest.TestCase):
         self.fails("does not exist", "inspect", "hdfs:///missing")
 
 
-if __name__ == "__main__":
-    unittest.main()
+unittest.main()

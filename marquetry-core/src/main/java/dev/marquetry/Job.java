@@ -382,7 +382,8 @@ public final class Job {
 
     private Storage storage() {
         if (options.scheduler != null && !options.providers.isEmpty()) {
-            throw new UsageException("a job on a cluster reaches storage as the cluster does; leave out the connectors");
+            throw new UsageException(
+                    "a job on a cluster reaches storage as the cluster does; leave out the connectors");
         }
         return options.scheduler == null ? new Storages(options.providers) : options.scheduler.openStorage();
     }

@@ -97,7 +97,8 @@ final class Options implements Cloneable {
     }
 
     private InputSettings settings() {
-        return new InputSettings(inputs, columns, where, sourceColumn, memory, threads, tempDirectory, scheduler, executor);
+        return new InputSettings(
+                inputs, columns, where, sourceColumn, memory, threads, tempDirectory, scheduler, executor);
     }
 
     RewriteSettings rewriteSettings(String output) {

@@ -1,6 +1,5 @@
 package dev.marquetry.contract;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
@@ -11,6 +10,7 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /** The local disk, made to look remote. It delays and counts each {@code stat}, {@code list} and {@code read}. */

@@ -1,16 +1,16 @@
 package dev.marquetry.contract;
 
-import dev.marquetry.StorageException;
-import dev.marquetry.IfExists;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.marquetry.Connector;
+import dev.marquetry.IfExists;
 import dev.marquetry.Job;
 import dev.marquetry.Marquetry;
 import dev.marquetry.Phase;
 import dev.marquetry.Size;
 import dev.marquetry.SortKey;
+import dev.marquetry.StorageException;
 import dev.marquetry.contract.SlowStorage.Tally;
 import dev.marquetry.oracle.DuckDb;
 import java.io.IOException;
@@ -55,8 +55,8 @@ class SlowStorageTest {
         wide = inputs.resolve("wide.parquet");
         small = inputs.resolve("small");
         try (DuckDb duck = new DuckDb()) {
-            duck.execute("copy (select id, " + noise(6) + ", [id, id % 7] as list from range(" + ROWS
-                    + ") t(id)) to " + DuckDb.literal(plain));
+            duck.execute("copy (select id, " + noise(6) + ", [id, id % 7] as list from range(" + ROWS + ") t(id)) to "
+                    + DuckDb.literal(plain));
             duck.execute("copy (select id, " + noise(299) + " from range(10240) t(id)) to " + DuckDb.literal(wide)
                     + " (row_group_size 2048)");
             duck.execute("copy (select id, id % " + FILES + " as a, 0 as b from range(1000) t(id)) to "
@@ -79,7 +79,10 @@ class SlowStorageTest {
     }
 
     private Job read(Object input) {
-        return Marquetry.read(input.toString()).threads(2).memory(Size.gigabytes(1)).using(Connector.of(storage));
+        return Marquetry.read(input.toString())
+                .threads(2)
+                .memory(Size.gigabytes(1))
+                .using(Connector.of(storage));
     }
 
     private Path output() {
@@ -221,7 +224,9 @@ class SlowStorageTest {
             lines.add(small + "/a=" + i + "/b=0/data_0.parquet");
         }
 
-        assertThat(read("@" + Files.write(scratch.resolve("list"), lines)).inspect().rows())
+        assertThat(read("@" + Files.write(scratch.resolve("list"), lines))
+                        .inspect()
+                        .rows())
                 .isEqualTo(1000);
         assertThat(storage.tally("stat").mostInFlight).isGreaterThanOrEqualTo(MANY);
     }

@@ -52,7 +52,9 @@ public abstract class StorageContract extends CallContract {
 
     private void putPartitions(String folder) {
         for (int k = 0; k < 3; k++) {
-            putQuery(folder + "/k=" + k + "/old.parquet", "from range(30) t(id) where id % 3 = " + k + " order by id desc");
+            putQuery(
+                    folder + "/k=" + k + "/old.parquet",
+                    "from range(30) t(id) where id % 3 = " + k + " order by id desc");
         }
     }
 
@@ -86,17 +88,18 @@ public abstract class StorageContract extends CallContract {
     @Test
     final void partitionsByAwkwardValuesAndReadsThemBack() {
         List<String> values = List.of("12:30", "a b", "100%", "a%20b", "AC/DC", "a+b", "é?#");
-        putQuery(
-                "in.parquet",
-                "select id, ['" + String.join("', '", values) + "'][id + 1] as v from range(7) t(id)");
+        putQuery("in.parquet", "select id, ['" + String.join("', '", values) + "'][id + 1] as v from range(7) t(id)");
 
         read(at("in.parquet")).partitionBy("v").verify(true).writeTo(at("out"));
         read(at("out")).sortBy(ID).writeTo(at("back.parquet"));
 
-        assertThat(files("out")).hasSize(7).contains("out/v=12%3A30/part-00000.parquet", "out/v=a b/part-00000.parquet");
+        assertThat(files("out"))
+                .hasSize(7)
+                .contains("out/v=12%3A30/part-00000.parquet", "out/v=a b/part-00000.parquet");
         assertThat(values("back.parquet", "v")).isEqualTo(values);
-        assertThat(read(at("out/v=100%25")).head(5)).singleElement().satisfies(row -> assertThat(row)
-                .containsEntry("v", "100%"));
+        assertThat(read(at("out/v=100%25")).head(5))
+                .singleElement()
+                .satisfies(row -> assertThat(row).containsEntry("v", "100%"));
     }
 
     @Test
@@ -212,8 +215,10 @@ public abstract class StorageContract extends CallContract {
         putRows("in.parquet", 0, 30);
         Job job = read(at("in.parquet")).sortBy(ID).ifExists(IfExists.APPEND);
 
-        midway(job.partitionBy("k"), () -> assertThatThrownBy(() -> job.writeTo(at("out/k=7")))
-                        .hasMessageContaining("another job is writing to " + at("out")))
+        midway(
+                        job.partitionBy("k"),
+                        () -> assertThatThrownBy(() -> job.writeTo(at("out/k=7")))
+                                .hasMessageContaining("another job is writing to " + at("out")))
                 .writeTo(at("out"));
 
         assertThat(ids("out")).containsExactlyInAnyOrderElementsOf(range(0, 30));

@@ -65,10 +65,14 @@ final class Sampler {
         List<Portion> portions = Portion.of(dataset, tasks.scheduler());
         List<Long> counts = !dataset.dropsRows()
                 ? portions.stream().map(Portion::rows).toList()
-                : tasks.map("Count rows", 0, portions, (portion, attempt) -> attempt.run(own -> {
-                    long[] starts = startsOf(stripesOf(outline.open(portion, own), own), own);
-                    return starts[starts.length - 1];
-                }));
+                : tasks.map(
+                        "Count rows",
+                        0,
+                        portions,
+                        (portion, attempt) -> attempt.run(own -> {
+                            long[] starts = startsOf(stripesOf(outline.open(portion, own), own), own);
+                            return starts[starts.length - 1];
+                        }));
         long[] firstRows = new long[counts.size() + 1];
         for (int i = 0; i < counts.size(); i++) {
             firstRows[i + 1] = firstRows[i] + counts.get(i);
@@ -81,12 +85,13 @@ final class Sampler {
             }
             return sampler.samples;
         };
-        return tasks.gather("Sample for the Hilbert curve", 0, portions, Portion.PER_LIGHT_TASK, sample, (all, more) -> {
-            for (int column = 0; column < all.size(); column++) {
-                all.get(column).add(more.get(column));
-            }
-            return all;
-        });
+        return tasks.gather(
+                "Sample for the Hilbert curve", 0, portions, Portion.PER_LIGHT_TASK, sample, (all, more) -> {
+                    for (int column = 0; column < all.size(); column++) {
+                        all.get(column).add(more.get(column));
+                    }
+                    return all;
+                });
     }
 
     private static List<Stripe> stripesOf(Source source, Resources resources) {

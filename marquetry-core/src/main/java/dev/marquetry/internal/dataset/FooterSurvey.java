@@ -1,11 +1,10 @@
 package dev.marquetry.internal.dataset;
 
-import java.util.ArrayList;
-import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.scan.ScanFilter;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.filter.Condition;
 import dev.marquetry.internal.filter.Stretch;
 import dev.marquetry.internal.memory.Arena;
@@ -15,6 +14,7 @@ import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.work.Resources;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -36,21 +36,21 @@ final class FooterSurvey {
     /** One finding for each of {@code files}, then for each file that is ruled out already. */
     List<Finding> run(List<DataFile> files, List<FileEntry> filteredOut) {
         Finding[] findings = new Finding[files.size() + filteredOut.size()];
-List<FileEntry> entries = new ArrayList<>();
-files.forEach(file -> entries.add(file.entry()));
-entries.addAll(filteredOut);
-try (FileQueue queue = FileQueue.forFooters(entries, resources)) {
-        resources.workers().forEachWithinBudget(findings.length, index -> {
-            DataFile file = index < files.size() ? files.get(index) : null;
-            FileEntry entry = entries.get(index);
-            try (Arena arena = resources.budget().open();
-                    InputFile input = queue.open(entry)) {
-                findings[index] = survey(file, input, Footer.read(input, arena, schemas), arena);
-            } catch (Failure failure) {
-                throw Summariser.placed(failure, entry);
-            }
-        });
-}
+        List<FileEntry> entries = new ArrayList<>();
+        files.forEach(file -> entries.add(file.entry()));
+        entries.addAll(filteredOut);
+        try (FileQueue queue = FileQueue.forFooters(entries, resources)) {
+            resources.workers().forEachWithinBudget(findings.length, index -> {
+                DataFile file = index < files.size() ? files.get(index) : null;
+                FileEntry entry = entries.get(index);
+                try (Arena arena = resources.budget().open();
+                        InputFile input = queue.open(entry)) {
+                    findings[index] = survey(file, input, Footer.read(input, arena, schemas), arena);
+                } catch (Failure failure) {
+                    throw Summariser.placed(failure, entry);
+                }
+            });
+        }
         return List.of(findings);
     }
 

@@ -91,7 +91,10 @@ final class Segment {
         for (Wanted.Span span : chunk.spans()) {
             long end = Math.min(span.end(), chunk.file().tailStart());
             for (long at = span.start(); at < end; at = part.end) {
-                if (segment == null || at - segment.end > LONGEST_GAP || at - segment.start >= longest || at < segment.start) {
+                if (segment == null
+                        || at - segment.end > LONGEST_GAP
+                        || at - segment.start >= longest
+                        || at < segment.start) {
                     segment = new Segment(chunk.file(), at, segments.size());
                     segments.add(segment);
                 }

@@ -1,10 +1,10 @@
 package dev.marquetry.internal.fetch;
 
-import java.util.BitSet;
-import java.util.ArrayList;
 import dev.marquetry.internal.parquet.footer.ChunkMetadata;
 import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.storage.InputFile;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** The parts of one column chunk that will be read, in order. */

@@ -1,8 +1,8 @@
 package dev.marquetry.internal.job;
 
-import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.dataset.summary.FooterPass;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.output.FinishedFile;
@@ -70,13 +70,16 @@ final class RowCounts {
         SchemaCache schemas = new SchemaCache();
         ArrowProvider arrow = kind == FileKind.ARROW ? ArrowProvider.load() : null;
         Long[] counted = new Long[files.size()];
-try (FileQueue queue = FileQueue.forFooters(files, resources)) {
-resources.workers().forEach(counted.length, i -> counted[i] = rows(files.get(i), queue, schemas, arrow, resources));
-}
+        try (FileQueue queue = FileQueue.forFooters(files, resources)) {
+            resources
+                    .workers()
+                    .forEach(counted.length, i -> counted[i] = rows(files.get(i), queue, schemas, arrow, resources));
+        }
         return List.of(counted);
     }
 
-    private static long rows(FileEntry file, FileQueue queue, SchemaCache schemas, @Nullable ArrowProvider arrow, Resources resources) {
+    private static long rows(
+            FileEntry file, FileQueue queue, SchemaCache schemas, @Nullable ArrowProvider arrow, Resources resources) {
         try (Arena arena = resources.budget().open();
                 InputFile input = queue.open(file)) {
             return rows(input, arena, schemas, arrow);

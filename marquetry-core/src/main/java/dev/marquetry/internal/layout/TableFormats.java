@@ -1,13 +1,13 @@
 package dev.marquetry.internal.layout;
 
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.storage.Storage;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Recognises folders that a table format owns. There a log says which files are the table, so reading the files gives

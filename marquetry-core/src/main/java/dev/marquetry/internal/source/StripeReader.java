@@ -1,9 +1,9 @@
 package dev.marquetry.internal.source;
 
-import java.util.List;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.read.Chunk;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An open stripe. Different threads may read different columns at once. */

@@ -1,11 +1,11 @@
 package dev.marquetry.internal.verify;
 
-import dev.marquetry.internal.fetch.Wanted;
-import dev.marquetry.internal.fetch.ReadAhead;
-import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.fetch.FileQueue;
+import dev.marquetry.internal.fetch.ReadAhead;
+import dev.marquetry.internal.fetch.Wanted;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.parquet.footer.Footer;
@@ -70,9 +70,10 @@ final class MetadataAudit {
     static Outcome run(Dataset dataset, Resources resources) {
         MetadataAudit audit = new MetadataAudit(dataset.files(), resources);
         Blocks.admitThreads(resources);
-try (FileQueue queue = FileQueue.forData(audit.files.stream().map(DataFile::entry).toList(), resources)) {
-resources.workers().forEachWithinBudget(audit.files.size(), index -> audit.auditFile(index, queue));
-}
+        try (FileQueue queue =
+                FileQueue.forData(audit.files.stream().map(DataFile::entry).toList(), resources)) {
+            resources.workers().forEachWithinBudget(audit.files.size(), index -> audit.auditFile(index, queue));
+        }
         return audit.outcome();
     }
 
@@ -97,24 +98,26 @@ resources.workers().forEachWithinBudget(audit.files.size(), index -> audit.audit
             Footer footer = Footer.read(file, arena, schemas);
             int columns = footer.schema().columns().size();
             BitSet chosen = startingIn(files.get(index), footer);
-ReadAhead readAhead = new ReadAhead(List.of(Wanted.all(file, footer, chosen)), resources);
-try (readAhead) {
-            resources.workers().forEach(Math.multiplyExact(footer.rowGroupCount(), columns + 1), task -> {
-                int rowGroup = task / (columns + 1);
-                int column = task % (columns + 1);
-                Remark remark = !chosen.get(rowGroup)
-                        ? null
-                        : column < columns
-                                ? auditChunk(file, footer, rowGroup, column)
-                                : auditOrder(file, footer, rowGroup);
-                if (remark != null) {
-                    keep((long) index << Integer.SIZE | task, remark.at(entry.location() + ", row group " + rowGroup));
-                }
-                if (column == columns) {
-                    resources.meter().advance(footer.rowCount(rowGroup));
-                }
-            });
-}
+            ReadAhead readAhead = new ReadAhead(List.of(Wanted.all(file, footer, chosen)), resources);
+            try (readAhead) {
+                resources.workers().forEach(Math.multiplyExact(footer.rowGroupCount(), columns + 1), task -> {
+                    int rowGroup = task / (columns + 1);
+                    int column = task % (columns + 1);
+                    Remark remark = !chosen.get(rowGroup)
+                            ? null
+                            : column < columns
+                                    ? auditChunk(file, footer, rowGroup, column)
+                                    : auditOrder(file, footer, rowGroup);
+                    if (remark != null) {
+                        keep(
+                                (long) index << Integer.SIZE | task,
+                                remark.at(entry.location() + ", row group " + rowGroup));
+                    }
+                    if (column == columns) {
+                        resources.meter().advance(footer.rowCount(rowGroup));
+                    }
+                });
+            }
         } catch (Failure failure) {
             throw placed(failure, entry.location());
         }

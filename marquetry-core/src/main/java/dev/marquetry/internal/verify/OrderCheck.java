@@ -27,8 +27,7 @@ final class OrderCheck {
     private final long[] partitionStarts;
 
     /** What consecutive rows leave: their fault, counted from their start, or the rows to compare with neighbours. */
-    record Outcome(
-            OrderScan.@Nullable Disorder disorder, List<@Nullable Scalar> first, List<@Nullable Scalar> last) {}
+    record Outcome(OrderScan.@Nullable Disorder disorder, List<@Nullable Scalar> first, List<@Nullable Scalar> last) {}
 
     private OrderCheck(Dataset dataset, List<Key> keys, Resources resources) {
         this.dataset = dataset;
@@ -92,7 +91,8 @@ final class OrderCheck {
     }
 
     private Outcome join(List<Outcome> outcomes, long[] starts) {
-        List<@Nullable Scalar> first = outcomes.isEmpty() ? List.of() : outcomes.get(0).first();
+        List<@Nullable Scalar> first =
+                outcomes.isEmpty() ? List.of() : outcomes.get(0).first();
         List<@Nullable Scalar> last = List.of();
         try (Arena arena = resources.budget().open()) {
             OrderScan seams = newScan(0, 1, arena);
@@ -116,8 +116,8 @@ final class OrderCheck {
                 StripeReader reader = stripe.open(arena)) {
             reader.expect(keys.stream().map(Key::column).toList(), Long.MAX_VALUE);
             OrderScan scan = newScan(firstRow, blockRows, arena);
-            OrderScan.Disorder disorder = scan.scan(
-                    key -> reader.column(key.column(), null, arena), 0, reader.rows(), resources.workers());
+            OrderScan.Disorder disorder =
+                    scan.scan(key -> reader.column(key.column(), null, arena), 0, reader.rows(), resources.workers());
             return new Outcome(disorder, scan.first(), scan.last());
         }
     }
@@ -125,7 +125,12 @@ final class OrderCheck {
     /** A scan whose row 0 is the given one of the dataset. */
     private OrderScan newScan(long firstRow, int blockRows, Arena arena) {
         return new OrderScan(
-                dataset.schema(), keys, false, row -> Arrays.binarySearch(partitionStarts, firstRow + row) >= 0, blockRows, arena);
+                dataset.schema(),
+                keys,
+                false,
+                row -> Arrays.binarySearch(partitionStarts, firstRow + row) >= 0,
+                blockRows,
+                arena);
     }
 
     private @Nullable Remark describe(OrderScan.@Nullable Disorder disorder) {

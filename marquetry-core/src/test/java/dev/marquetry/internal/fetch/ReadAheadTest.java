@@ -33,7 +33,8 @@ class ReadAheadTest {
         byte[] bytes = new byte[LENGTH];
         random.nextBytes(bytes);
         Storage storage = new Storages();
-        FileEntry entry = storage.stat(Files.write(folder.resolve("file"), bytes).toString());
+        FileEntry entry =
+                storage.stat(Files.write(folder.resolve("file"), bytes).toString());
         Budget budget = new Budget((long) megabytes << 20);
 
         try (Codecs codecs = new Codecs()) {

@@ -1,7 +1,5 @@
 package dev.marquetry.internal.dataset.listing;
 
-import java.util.LinkedHashSet;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.layout.StagingFolders;
@@ -13,11 +11,13 @@ import dev.marquetry.internal.work.Workers;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The files that some inputs name: inputs in the order given, and folders depth first in natural order. A resolved path

@@ -1,11 +1,11 @@
 package dev.marquetry.internal.dataset.scan;
 
-import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
@@ -46,7 +46,8 @@ public final class CategorySurvey {
      */
     public Map<Integer, Categories> run(List<DataFile> files, Map<Integer, Boolean> declared) {
         try (Arena arena = resources.budget().open();
- FileQueue queue = FileQueue.forData(files.stream().map(DataFile::entry).toList(), resources)) {
+                FileQueue queue =
+                        FileQueue.forData(files.stream().map(DataFile::entry).toList(), resources)) {
             declared.forEach((column, ordered) -> unions.put(column, new CategoryUnion(ordered, arena)));
             for (int i = 0; i < files.size() && !unions.isEmpty(); i++) {
                 survey(files.get(i), queue, arena);

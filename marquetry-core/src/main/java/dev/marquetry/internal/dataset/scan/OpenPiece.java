@@ -1,6 +1,5 @@
 package dev.marquetry.internal.dataset.scan;
 
-import org.jspecify.annotations.Nullable;
 import dev.marquetry.internal.fetch.RemoteFile;
 import dev.marquetry.internal.filter.Skipping;
 import dev.marquetry.internal.memory.Arena;
@@ -12,6 +11,7 @@ import dev.marquetry.internal.storage.Storage;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A piece with its file and footer at hand. */
 final class OpenPiece implements AutoCloseable {

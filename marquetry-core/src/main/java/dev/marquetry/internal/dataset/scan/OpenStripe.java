@@ -1,20 +1,20 @@
 package dev.marquetry.internal.dataset.scan;
 
-import java.util.Map;
-import java.util.IdentityHashMap;
-import dev.marquetry.internal.fetch.Wanted;
-import dev.marquetry.internal.fetch.RemoteFile;
-import dev.marquetry.internal.fetch.ReadAhead;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.fetch.ReadAhead;
+import dev.marquetry.internal.fetch.RemoteFile;
+import dev.marquetry.internal.fetch.Wanted;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.StripeReader;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The open pieces of a stripe. Each column passes through them in turn. */

@@ -1,23 +1,23 @@
 package dev.marquetry.internal.dataset.scan;
 
-import java.util.Map;
-import java.util.ArrayList;
-import dev.marquetry.internal.storage.FileEntry;
-import dev.marquetry.internal.fetch.RemoteFile;
-import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.fetch.FileQueue;
+import dev.marquetry.internal.fetch.RemoteFile;
 import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.Stripe;
+import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.work.Resources;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a dataset's files: what its stripes share, and how each piece gives each column. */
@@ -76,7 +76,11 @@ public final class Scan {
         FileQueue files = queue;
         for (Piece piece : pieces) {
             if (files.isRemote(piece.file().entry())) {
-                started.put(piece, files.take(piece.file().entry(), piece.first() == piece.file().firstRow()));
+                started.put(
+                        piece,
+                        files.take(
+                                piece.file().entry(),
+                                piece.first() == piece.file().firstRow()));
             }
         }
         // Only a second stripe shows that more than the first rows are wanted.

@@ -1,13 +1,13 @@
 package dev.marquetry.internal.dataset.scan;
 
-import dev.marquetry.internal.fetch.Wanted;
-import dev.marquetry.internal.fetch.ReadAhead;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.dataset.union.Widening;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.fetch.ReadAhead;
+import dev.marquetry.internal.fetch.Wanted;
 import dev.marquetry.internal.filter.Condition;
 import dev.marquetry.internal.filter.FileColumn;
 import dev.marquetry.internal.filter.RowFilter;

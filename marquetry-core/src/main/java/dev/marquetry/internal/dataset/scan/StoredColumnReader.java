@@ -1,11 +1,11 @@
 package dev.marquetry.internal.dataset.scan;
 
-import dev.marquetry.internal.fetch.RemoteFile;
 import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.fetch.RemoteFile;
 import dev.marquetry.internal.filter.RowMask;
 import dev.marquetry.internal.filter.Window;
 import dev.marquetry.internal.memory.Arena;

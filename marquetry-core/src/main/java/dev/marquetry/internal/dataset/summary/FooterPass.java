@@ -1,7 +1,7 @@
 package dev.marquetry.internal.dataset.summary;
 
-import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.remote.Tasks;
 import dev.marquetry.internal.storage.FileEntry;
@@ -54,17 +54,17 @@ public final class FooterPass<P extends FooterPass.Part<P>> {
         int size = Math.max(1, Math.min(MOST_FILES, files.size() / workers.threads() / 4));
         resources.meter().begin(Meter.Phase.OPEN, files.size());
         workers.limit(resources.budget().limit() / TASK_BYTES);
-try (FileQueue queue = FileQueue.forFooters(files, resources)) {
-        workers.forEachWithinBudget((files.size() + size - 1) / size, task -> {
-            P part = empty.get();
-            int end = Math.min(files.size(), (task + 1) * size);
-            for (int index = task * size; index < end; index++) {
-                read(part, index, files.get(index), queue, resources);
-            }
-            pass.join(task, part);
-            resources.meter().advance(end - task * size);
-        });
-}
+        try (FileQueue queue = FileQueue.forFooters(files, resources)) {
+            workers.forEachWithinBudget((files.size() + size - 1) / size, task -> {
+                P part = empty.get();
+                int end = Math.min(files.size(), (task + 1) * size);
+                for (int index = task * size; index < end; index++) {
+                    read(part, index, files.get(index), queue, resources);
+                }
+                pass.join(task, part);
+                resources.meter().advance(end - task * size);
+            });
+        }
         workers.limit(workers.threads());
         return pass.joined;
     }
@@ -81,9 +81,14 @@ try (FileQueue queue = FileQueue.forFooters(files, resources)) {
         return files.isEmpty()
                 ? List.of()
                 : new Tasks(resources)
-                        .gather("Read footers", 0, files, MOST_REMOTE_FILES, pass, (first, second) -> Stream.concat(
-                                        first.stream(), second.stream())
-                                .toList());
+                        .gather(
+                                "Read footers",
+                                0,
+                                files,
+                                MOST_REMOTE_FILES,
+                                pass,
+                                (first, second) -> Stream.concat(first.stream(), second.stream())
+                                        .toList());
     }
 
     /** The first part, once it has taken in the second. */
