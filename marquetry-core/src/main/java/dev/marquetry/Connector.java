@@ -18,7 +18,7 @@ public final class Connector {
      *
      * @hidden
      */
-    @SuppressWarnings("exports")
+    @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know that a method may be hidden.
     public static Connector of(StorageProvider provider) {
         return new Connector(provider);
     }

@@ -8,7 +8,6 @@ import dev.marquetry.internal.work.Resources;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -31,7 +30,7 @@ public final class FileQueue implements AutoCloseable {
     /** Files that were taken before the queue came to them. Threads work on separate stretches of the list. */
     private final Set<FileEntry> overtaken = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    private final Map<FileEntry, RemoteFile> ahead = new IdentityHashMap<>();
+    private final IdentityHashMap<FileEntry, RemoteFile> ahead = new IdentityHashMap<>();
 
     /** The files of a dataset are alike, so one long footer is the measure of the next. */
     private final AtomicLong longestFooter = new AtomicLong();

@@ -5,7 +5,7 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.storage.Requests;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -38,7 +38,7 @@ public final class ReadAhead implements AutoCloseable {
     private final long share;
     private final long horizon;
     private final List<Segment> segments = new ArrayList<>();
-    private final Map<RemoteFile, NavigableMap<Long, Segment.Part>> parts = new IdentityHashMap<>();
+    private final Map<RemoteFile, NavigableMap<Long, Segment.Part>> parts = new HashMap<>();
     private final NavigableSet<Segment> held = new TreeSet<>((a, b) -> Integer.compare(a.place, b.place));
     private long heldBytes;
 

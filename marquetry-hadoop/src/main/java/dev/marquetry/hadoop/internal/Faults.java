@@ -20,7 +20,7 @@ final class Faults {
     private Faults() {}
 
     /** A call to Hadoop. */
-    interface Call<T extends @Nullable Object> {
+    interface Call<T> {
         T run() throws IOException;
     }
 
@@ -30,7 +30,7 @@ final class Faults {
     }
 
     /** Hadoop's client fails on an interrupted thread. A commit must end, so an interrupt waits until this returns. */
-    static <T extends @Nullable Object> T as(UserGroupInformation user, String action, String location, Call<T> call) {
+    static <T> T as(UserGroupInformation user, String action, String location, Call<T> call) {
         boolean interrupted = Thread.interrupted();
         try {
             return user.doAs((PrivilegedExceptionAction<T>) call::run);

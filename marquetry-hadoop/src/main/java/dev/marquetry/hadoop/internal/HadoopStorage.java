@@ -1,5 +1,6 @@
 package dev.marquetry.hadoop.internal;
 
+import java.util.Optional;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
@@ -27,7 +28,7 @@ final class HadoopStorage implements Storage {
     private final UserGroupInformation user;
     private final Map<Lease, String> leases = new ConcurrentHashMap<>();
 
-    private interface Call<T extends @Nullable Object> {
+    private interface Call<T> {
         T run(Volume volume, Path path) throws IOException;
     }
 
@@ -40,7 +41,7 @@ final class HadoopStorage implements Storage {
         this.user = user;
     }
 
-    private <T extends @Nullable Object> T call(String action, String location, Call<T> call) {
+    private <T> T call(String action, String location, Call<T> call) {
         return Faults.as(user, action, location, () -> {
             String mounted = volumes.of(location).throughMounts(location);
             Volume volume = volumes.of(mounted);
@@ -74,10 +75,7 @@ final class HadoopStorage implements Storage {
 
     @Override
     public @Nullable FileEntry stat(String location) {
-        return this.<@Nullable FileEntry>call("look at", location, (volume, path) -> {
-            FileStatus status = volume.status(path);
-            return status == null ? null : volume.entry(location, status);
-        });
+        return call("look at", location, (volume, path) -> Optional.ofNullable(volume.status(path)).map(status -> volume.entry(location, status))).orElse(null);
     }
 
     @Override
@@ -207,7 +205,7 @@ final class HadoopStorage implements Storage {
 
     @Override
     public @Nullable Lock tryLock(String location) {
-        Lease lease = this.<@Nullable Lease>call("lock", location, Volume::tryLock);
+        Lease lease = call("lock", location, (volume, path) -> Optional.ofNullable(volume.tryLock(path))).orElse(null);
         if (lease == null) {
             return null;
         }

@@ -121,7 +121,8 @@ class Volume {
             move(source, destination);
         } else if (!replaces(source, destination)) {
             // Hadoop's own overwriting rename deletes first, and so loses both files if the move then fails.
-            String name = ".marquetry-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".replaced";
+            String name =
+                    ".marquetry-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".replaced";
             Path aside = new Path(destination.getParent(), name);
             move(destination, aside);
             try {

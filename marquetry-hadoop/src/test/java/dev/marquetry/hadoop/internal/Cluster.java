@@ -1,7 +1,7 @@
 package dev.marquetry.hadoop.internal;
 
-import java.io.OutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.security.NoSuchAlgorithmException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -53,9 +53,8 @@ final class Cluster implements BeforeAllCallback {
         configuration.setInt("dfs.client.block.write.locateFollowingBlock.retries", 13);
         // Or a reader would look for the blocks of a deleted file for ten seconds.
         configuration.setInt("dfs.client.retry.window.base", 10);
-        MiniDFSCluster cluster = new MiniDFSCluster.Builder(
-                        configuration, folder.resolve("data").toFile())
-                .build();
+        MiniDFSCluster cluster =
+                new MiniDFSCluster.Builder(configuration, folder.resolve("data").toFile()).build();
         cluster.waitActive();
         KeyProvider keys = cluster.getNamesystem().getProvider();
         keys.createKey(KEY, new KeyProvider.Options(configuration));

@@ -92,7 +92,9 @@ class HdfsTest extends StorageFixture {
         Configuration mounted = Cluster.configuration();
         mounted.set("fs.viewfs.mounttable.table.link./mount", at(""));
 
-        sorting("viewfs://table/mount/data/a.*").using(Hadoop.connector(mounted)).writeTo(at("data"));
+        sorting("viewfs://table/mount/data/a.*")
+                .using(Hadoop.connector(mounted))
+                .writeTo(at("data"));
         sorting(at("data")).using(Hadoop.connector(mounted)).writeTo("viewfs://table/mount/new/all.parquet");
 
         assertThat(ids("new/all.parquet")).isEqualTo(range(0, 20));
@@ -133,7 +135,8 @@ class HdfsTest extends StorageFixture {
 
         job.using(as("ann")).writeTo(at("out.parquet"));
         assertThat(access("out.parquet")).isEqualTo("ann staff rw-r--r--");
-        assertThatThrownBy(() -> job.using(as("bob")).writeTo(at("other"))).hasMessageContaining("permission is denied");
+        assertThatThrownBy(() -> job.using(as("bob")).writeTo(at("other")))
+                .hasMessageContaining("permission is denied");
         own("in.parquet", "ann", "staff", "600");
         assertThatThrownBy(() -> job.using(as("bob")).head(1))
                 .hasMessageContaining("Permission denied: user=bob")

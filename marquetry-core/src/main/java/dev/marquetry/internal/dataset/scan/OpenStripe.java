@@ -12,7 +12,7 @@ import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.StripeReader;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class OpenStripe implements StripeReader {
     private final Scan scan;
     private final Arena loadedFiles;
     private final List<OpenPiece> pieces = new ArrayList<>();
-    private final Map<Piece, RemoteFile> started = new IdentityHashMap<>();
+    private final Map<Piece, RemoteFile> started = new HashMap<>();
     private @Nullable List<Integer> expectedColumns;
     private long expectedRows = Long.MAX_VALUE;
     private volatile boolean awaitsPlan;
