@@ -13,7 +13,6 @@ import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.UnsupportedFileSystemException;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
-import org.jspecify.annotations.Nullable;
 
 /** Makes calls to Hadoop as a user, and words their errors. */
 final class Faults {

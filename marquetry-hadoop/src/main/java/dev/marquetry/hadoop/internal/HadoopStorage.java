@@ -1,6 +1,5 @@
 package dev.marquetry.hadoop.internal;
 
-import java.util.Optional;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FileStatus;
@@ -75,7 +75,12 @@ final class HadoopStorage implements Storage {
 
     @Override
     public @Nullable FileEntry stat(String location) {
-        return call("look at", location, (volume, path) -> Optional.ofNullable(volume.status(path)).map(status -> volume.entry(location, status))).orElse(null);
+        return call(
+                        "look at",
+                        location,
+                        (volume, path) ->
+                                Optional.ofNullable(volume.status(path)).map(status -> volume.entry(location, status)))
+                .orElse(null);
     }
 
     @Override
@@ -205,7 +210,8 @@ final class HadoopStorage implements Storage {
 
     @Override
     public @Nullable Lock tryLock(String location) {
-        Lease lease = call("lock", location, (volume, path) -> Optional.ofNullable(volume.tryLock(path))).orElse(null);
+        Lease lease = call("lock", location, (volume, path) -> Optional.ofNullable(volume.tryLock(path)))
+                .orElse(null);
         if (lease == null) {
             return null;
         }
