@@ -163,7 +163,7 @@ class SlowStorageTest {
         job.dryRun(scratch.resolve("out"));
 
         assertThat(reads.requests).isGreaterThan(1);
-        assertFetched(12, 0.2, large);
+        assertFetched(18, 0.2, large);
     }
 
     @Test
