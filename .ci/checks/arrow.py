@@ -4,7 +4,10 @@ import datetime
 import io
 import os
 import pty
+import random
+import re
 import subprocess
+import sys
 import tempfile
 import time
 import unittest
@@ -138,6 +141,8 @@ class Arrow(unittest.TestCase):
 
     def test_parquet_reads_as_if_pyarrow_had_written_it(self):
         table = every_type()
+        # pyarrow cannot read a null list of fixed size from Parquet, even from its own files.
+        table = table.drop_columns([field.name for field in table.schema if pa.types.is_fixed_size_list(field.type)])
         self.run_job("compact", "-", "-o", "ours.parquet", input=stream(table))
         for field in table.schema:
             with self.subTest(field=field):
@@ -175,7 +180,8 @@ class Arrow(unittest.TestCase):
 
     def test_pandas_round_trip(self):
         grades = pd.Categorical(["b", "a", None], categories=["c", "b", "a"], ordered=True)
-        frame = pd.DataFrame({"grade": grades, "n": [2, 3, 1]}, index=pd.Index([7, 9, 20], name="key"))
+        sizes = pd.Categorical(["S", "L", "S"], categories=["S", "M", "L"])
+        frame = pd.DataFrame({"grade": grades, "size": sizes, "n": [2, 3, 1]}, index=pd.Index([7, 9, 20], name="key"))
         self.run_job("sort", "-", "--by", "n", "-o", "out.parquet", input=stream(pa.Table.from_pandas(frame)))
         pd.testing.assert_frame_equal(pd.read_parquet(self.folder / "out.parquet"), frame.sort_values("n"))
 
@@ -217,6 +223,31 @@ class Arrow(unittest.TestCase):
         self.assertEqual(job.returncode, 0)
         self.assertTrue(50e6 < peak < 256e6, peak)
         self.assertTrue(pq.read_table(self.folder / "out.parquet").equals(table.sort_by("id")))
+
+    def test_lz4_blocks_that_refer_to_earlier_ones(self):
+        noise = random.Random(1)
+        values = [noise.randbytes(40_000) * 3 for _ in range(3)] + [noise.randbytes(200_000), b"ab" * 100_000]
+        table = pa.table({"bytes": values})
+        self.run_job("compact", "-", "-o", "out.parquet", input=stream(table, compression="lz4"))
+        self.assertTrue(pq.read_table(self.folder / "out.parquet").equals(table))
+
+    def test_the_manuals_examples(self):
+        examples = re.findall(r"(?ms)^```python\n(.*?)^```", (LAUNCHER.parent / "docs/arrow.md").read_text())
+        self.assertEqual(len(examples), 2)
+        for number, example in enumerate(examples):
+            sent = subprocess.run([sys.executable, "-c", example], cwd=LAUNCHER.parent, stdout=subprocess.PIPE).stdout
+            self.run_job("compact", "-", "-o", f"{number}.parquet", input=sent)
+            assert_frame_equal(pl.read_parquet(self.folder / f"{number}.parquet"), pl.read_parquet(SAMPLE))
+
+    def test_a_signal_ends_the_wait_for_rows(self):
+        command = [LAUNCHER, "compact", "-", "-o", "out.parquet"]
+        with subprocess.Popen(command, cwd=self.folder, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as job:
+            # More than a pipe holds, so the job is reading when this returns.
+            job.stdin.write(stream(pa.table({"a": range(100_000)}))[:-8])
+            job.stdin.flush()
+            job.terminate()
+            self.assertIn(b"stopped and cleaned up", job.stderr.read())
+        self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_refusals(self):
         job = ["compact", "-", "-o", "out.parquet"]

@@ -69,8 +69,8 @@ public final class ArrowSink implements AutoCloseable {
     }
 
     /**
-     * Starts a job from {@link dev.marquetry.Marquetry#write()}, and locks its output. With an ordered dictionary in the
-     * schema, that waits for the first batch.
+     * Starts a job from {@link dev.marquetry.Marquetry#write()}, and locks its output. With a dictionary of text or bytes
+     * in the schema, that waits for the first batch.
      *
      * @param dictionaries is asked again for each batch, so its values may change between them
      * @param output a file or a folder, as for {@link Job#writeTo(String)}

@@ -28,8 +28,7 @@ public final class ArrowFeed implements StreamReader.Receiver, AutoCloseable {
         this.request = request;
         this.tapes = new Tapes(new Budget(request.spareMemory()), this::createScratch);
         this.importer = new Importer(schema, tapes.budget());
-        // The output declares the categories of an ordered dictionary, which precede the first batch.
-        if (!importer.hasOrderedDictionaries()) {
+        if (!importer.hasCategories()) {
             beginBatch();
         }
     }
@@ -74,7 +73,7 @@ public final class ArrowFeed implements StreamReader.Receiver, AutoCloseable {
     private SinkJob job() {
         SinkJob open = job;
         if (open == null) {
-            open = request.open(importer.declare());
+            open = request.open(importer.declare(request.settings().kind() == FileKind.PARQUET));
             job = open;
         }
         return open;

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The current values of one dictionary, which later messages may extend or replace. */
 final class Dictionary {
+    private static final int SHORT_BYTES = 64 << 10;
+
     private final ArrowField values;
 
     /** Of a value; 0 where they vary. */
@@ -98,8 +100,19 @@ final class Dictionary {
         hasNulls |= slice.validity() != null;
     }
 
-    /** The present values of an ordered dictionary of text or bytes, as the categories of the whole output. */
+    /** Whether every chunk of the output can afford to list all values. */
+    boolean isShort() {
+        return bytes.size() + (long) Integer.BYTES * nulls.size() <= SHORT_BYTES;
+    }
+
+    /** The present values as the ordered categories of the whole output. */
     Categories promise() {
+        promised = categories(true);
+        return promised;
+    }
+
+    /** The present values, which are text or bytes. */
+    Categories categories(boolean ordered) {
         try (Arena scratch = arena.open()) {
             DistinctValues table = new DistinctValues(new Binaries(0, nulls.size(), scratch), nulls.size(), scratch);
             for (int i = 0; i < nulls.size(); i++) {
@@ -108,8 +121,7 @@ final class Dictionary {
                 }
             }
             Binaries all = (Binaries) table.entries();
-            promised = new Categories(Arrays.copyOf(all.data(), all.start(all.size())), all.size(), true, true);
-            return promised;
+            return new Categories(Arrays.copyOf(all.data(), all.start(all.size())), all.size(), ordered, ordered);
         }
     }
 

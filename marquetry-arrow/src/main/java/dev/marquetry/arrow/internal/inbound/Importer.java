@@ -46,8 +46,8 @@ public final class Importer {
     private final Budget budget;
     private final Map<Long, Dictionary> dictionaries = new HashMap<>();
 
-    /** By column, the ordered dictionaries of text or bytes. */
-    private final Map<Integer, Dictionary> ordered = new HashMap<>();
+    /** By column, the dictionaries of text or bytes. */
+    private final Map<Integer, ArrowField.Dictionary> categorical = new HashMap<>();
 
     /** Refuses a schema that cannot be stored. Slices and dictionaries are borrowed from the budget. */
     public Importer(ArrowField arrow, Budget budget) {
@@ -67,8 +67,8 @@ public final class Importer {
             if (!dictionary.type().equals(field.type())) {
                 throw Faults.malformed("columns of different types share a dictionary");
             }
-            if (declared.ordered() && schema.column(firstLeaf).type() == PhysicalType.BYTE_ARRAY) {
-                ordered.put(firstLeaf, dictionary);
+            if (schema.column(firstLeaf).type() == PhysicalType.BYTE_ARRAY) {
+                categorical.put(firstLeaf, declared);
             }
         }
         int next = firstLeaf;
@@ -78,15 +78,44 @@ public final class Importer {
         return Math.max(next, firstLeaf + 1);
     }
 
-    public boolean hasOrderedDictionaries() {
-        return !ordered.isEmpty();
+    /** Whether {@link #declare} should wait for the dictionaries that precede the first batch. */
+    public boolean hasCategories() {
+        return !categorical.isEmpty();
     }
 
-    /** What the output is told before its first row. Ordered dictionaries must keep to their present values. */
-    public Declaration declare() {
+    /**
+     * What the output is told before its first row. Ordered dictionaries must then keep to their present values.
+     *
+     * @param extensible whether the output's dictionaries can take values that were not declared
+     */
+    public Declaration declare(boolean extensible) {
         Map<Integer, Categories> categories = new HashMap<>();
-        ordered.forEach((column, dictionary) -> categories.put(column, dictionary.promise()));
-        return new Declaration(schema, ArrowSchemas.footerKeys(arrow), categories);
+        categorical.forEach((column, declared) -> {
+            Dictionary dictionary = dictionaryOf(declared);
+            if (declared.ordered()) {
+                categories.put(column, dictionary.promise());
+            } else if (extensible && dictionary.isShort()) {
+                categories.put(column, dictionary.categories(false));
+            }
+        });
+        return new Declaration(schema, ArrowSchemas.footerKeys(withRoomToGrow(arrow)), categories);
+    }
+
+    /** Readers fail on more categories than an index can count, and an unordered dictionary may gain any number. */
+    private static ArrowField withRoomToGrow(ArrowField field) {
+        ArrowField.Dictionary dictionary = field.dictionary();
+        if (dictionary != null && !dictionary.ordered() && dictionary.index().first() < Integer.SIZE) {
+            ArrowType index = ArrowType.integer(Integer.SIZE, dictionary.index().second() != 0);
+            dictionary = new ArrowField.Dictionary(dictionary.id(), index, false);
+        }
+        List<ArrowField> children = new ArrayList<>();
+        field.children().forEach(child -> children.add(withRoomToGrow(child)));
+        return new ArrowField(
+                field.name(), field.nullable(), field.type(), field.zone(), dictionary, field.metadata(), children);
+    }
+
+    private Dictionary dictionaryOf(ArrowField.Dictionary declared) {
+        return Objects.requireNonNull(dictionaries.get(declared.id()));
     }
 
     public void dictionary(long id, boolean delta, FlatBatch values) {
@@ -169,7 +198,7 @@ public final class Importer {
         Column column = ((Node.Leaf) node).column();
         ArrowField.Dictionary declared = field.dictionary();
         if (declared != null) {
-            return Objects.requireNonNull(dictionaries.get(declared.id())).lookUp(slice, declared.index(), column, arena);
+            return dictionaryOf(declared).lookUp(slice, declared.index(), column, arena);
         }
         return column.type() == PhysicalType.BYTE_ARRAY
                 ? new ColumnData(size, slice.validity(), slice.strings())

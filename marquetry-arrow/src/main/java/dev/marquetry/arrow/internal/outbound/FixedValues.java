@@ -126,6 +126,10 @@ final class FixedValues {
     private static long timestamp(byte[] data, int start, long unitsPerSecond) {
         long within = divide(Bytes.getLong(data, start), UNITS_PER_SECOND[TimeUnit.NANOSECOND] / unitsPerSecond);
         long day = Bytes.getInt(data, start + Long.BYTES) - JULIAN_DAY_OF_1970;
+        if (unitsPerSecond == UNITS_PER_SECOND[TimeUnit.MICROSECOND]) {
+            // Spark overflows when it writes its latest years, and overflowing back restores them.
+            return day * SECONDS_PER_DAY * unitsPerSecond + within;
+        }
         try {
             return Math.addExact(Math.multiplyExact(day, SECONDS_PER_DAY * unitsPerSecond), within);
         } catch (ArithmeticException e) {
