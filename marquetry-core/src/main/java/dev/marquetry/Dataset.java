@@ -49,7 +49,9 @@ public final class Dataset {
 
     /** The files in the order of their rows, without those that the filter rules out by their folders. */
     public List<String> files() {
-        return job.dataset().files().stream().map(file -> file.entry().location()).toList();
+        return job.dataset().files().stream()
+                .map(file -> file.entry().location())
+                .toList();
     }
 
     /** The length of all {@link #files}. */

@@ -4,6 +4,7 @@ import dev.marquetry.arrow.internal.inbound.Importer;
 import dev.marquetry.arrow.internal.ipc.FlatBatch;
 import dev.marquetry.arrow.internal.ipc.StreamReader;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.job.RewriteReport;
 import dev.marquetry.internal.job.SinkJob;
 import dev.marquetry.internal.job.SinkRequest;

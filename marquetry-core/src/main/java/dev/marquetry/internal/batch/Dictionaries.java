@@ -42,7 +42,8 @@ public final class Dictionaries {
         Arrays.setAll(all, code -> code);
         codes.append(all, entries);
         Binaries values = dictionary.decode(codes, scratch);
-        ColumnData.Strings copy = new ColumnData.Strings(new byte[values.start(entries) + Arena.PADDING], new int[entries + 1]);
+        ColumnData.Strings copy =
+                new ColumnData.Strings(new byte[values.start(entries) + Arena.PADDING], new int[entries + 1]);
         LeafAssembler.strip(values, 0, entries, copy.bytes(), copy.offsets());
         return copy;
     }

@@ -102,9 +102,7 @@ public final class Packer {
         this.blockBytes = Math.min(
                 Math.max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * declared),
                 resources.budget().limit() / BLOCK_PART);
-        this.trayBudget = new Budget(GROWTH * blockBytes
-                + VECTOR_BYTES * declared
-                + KERNEL_BYTES);
+        this.trayBudget = new Budget(GROWTH * blockBytes + VECTOR_BYTES * declared + KERNEL_BYTES);
         resources.budget().setAside(trayBudget.limit());
     }
 

@@ -26,11 +26,7 @@ import java.util.Set;
  * @param leftAlone the other files of the input
  */
 record Preparation(
-        RewriteSettings settings,
-        Input input,
-        List<FileEntry> leftAlone,
-        Partitioning partitioning,
-        Layout layout) {
+        RewriteSettings settings, Input input, List<FileEntry> leftAlone, Partitioning partitioning, Layout layout) {
     static Preparation of(RewriteSettings settings, Resources resources) {
         check(settings);
         Dataset whole = Jobs.open(settings.input(), resources);
@@ -69,8 +65,8 @@ record Preparation(
         String folderOption = settings.folder().folderOption();
         FileKind named = FileKind.ofName(settings.output());
         if (named != null && folderOption != null) {
-            throw Failure.usage(folderOption + " needs a folder as its output, but " + settings.output()
-                    + " ends in " + named.ending() + ", which means one file. Leave that ending out, or add a slash");
+            throw Failure.usage(folderOption + " needs a folder as its output, but " + settings.output() + " ends in "
+                    + named.ending() + ", which means one file. Leave that ending out, or add a slash");
         }
         if (named != null && named != settings.kind()) {
             throw Failure.usage(settings.output() + " ends in " + named.ending() + ", but the format is "

@@ -65,7 +65,11 @@ public final class RewriteJob {
                             settings.fingerprint(), preparation.input().inputs())) {
                 return recovered(recovery, settings, resources);
             }
-            return run(preparation, new Reading(preparation.dataset(), preparation.layout(), resources), recovery, resources);
+            return run(
+                    preparation,
+                    new Reading(preparation.dataset(), preparation.layout(), resources),
+                    recovery,
+                    resources);
         });
     }
 
@@ -148,7 +152,8 @@ public final class RewriteJob {
         try (Tapes tapes = new Tapes(resources.budget(), scratch)) {
             written = resources.scheduler() == null
                     ? writeHere(destination, tapes, scratch)
-                    : ClusterOutput.write(preparation, preparation.dataset(), (FolderDestination) destination, resources);
+                    : ClusterOutput.write(
+                            preparation, preparation.dataset(), (FolderDestination) destination, resources);
             files = destination.files();
             reconcile(written.engine().rows(), files);
             if (settings.verify() && !files.isEmpty()) {
@@ -162,7 +167,7 @@ public final class RewriteJob {
         notes.addAll(preparation.layout().notes());
         notes.addAll(preparation.partitioning().notes());
         notes.addAll(destination.commit());
-        
+
         return new RewriteReport(
                 preparation.input().fileCount(),
                 preparation.input().bytes(),

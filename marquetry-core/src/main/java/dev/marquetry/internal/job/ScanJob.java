@@ -23,7 +23,8 @@ public record ScanJob(InputSettings settings, Dataset dataset, List<KeyValue> fo
         return Jobs.run(settings, storage, meter, resources -> {
             Dataset dataset = Jobs.open(settings, resources);
             Rewrite reading = new Rewrite(dataset.schema(), false, settings.where() != null, false);
-            return new ScanJob(settings, dataset, dataset.footerKeys().carry(reading).keys());
+            return new ScanJob(
+                    settings, dataset, dataset.footerKeys().carry(reading).keys());
         });
     }
 
@@ -35,7 +36,10 @@ public record ScanJob(InputSettings settings, Dataset dataset, List<KeyValue> fo
             return new Declaration(schema, footerKeys, Map.of());
         }
         Map<Integer, Categories> categories = Jobs.run(
-                settings, storage, Meter.SILENT, resources -> dataset.using(resources).categories(declared));
+                settings,
+                storage,
+                Meter.SILENT,
+                resources -> dataset.using(resources).categories(declared));
         Rewrite reading = new Rewrite(schema, false, settings.where() != null, false, Set.of(), categories);
         return new Declaration(schema, dataset.footerKeys().carry(reading).keys(), categories);
     }
@@ -50,7 +54,11 @@ public record ScanJob(InputSettings settings, Dataset dataset, List<KeyValue> fo
     public Background fill(BatchQueue queue, Storage storage, Meter meter) {
         Background job = new Background("marquetry-reader", () -> {
             try {
-                Jobs.run(settings, storage, meter, resources -> BatchScan.fill(dataset.using(resources), queue, resources));
+                Jobs.run(
+                        settings,
+                        storage,
+                        meter,
+                        resources -> BatchScan.fill(dataset.using(resources), queue, resources));
                 queue.end(null);
             } catch (Throwable e) {
                 queue.end(e);

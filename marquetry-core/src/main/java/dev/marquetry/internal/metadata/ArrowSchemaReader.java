@@ -103,7 +103,9 @@ final class ArrowSchemaReader {
         }
         Int index = encoding.indexType();
         return new ArrowField.Dictionary(
-                encoding.id(), index == null ? ArrowType.integer(Integer.SIZE, true) : integer(index), encoding.isOrdered());
+                encoding.id(),
+                index == null ? ArrowType.integer(Integer.SIZE, true) : integer(index),
+                encoding.isOrdered());
     }
 
     private static ArrowType integer(Int type) {

@@ -33,8 +33,8 @@ public final class ArrowSchemas {
                 metadata.add(entry);
             }
         }
-        Change change = new Change(
-                new Rewrite(schema, false, false, false, Set.of(), categories), 1, Fingerprints.of(schema));
+        Change change =
+                new Change(new Rewrite(schema, false, false, false, Set.of(), categories), 1, Fingerprints.of(schema));
         return ArrowField.schema(new ArrowFields(true, change).mendAll(known, change.fields()), metadata);
     }
 

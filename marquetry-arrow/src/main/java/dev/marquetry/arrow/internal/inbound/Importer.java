@@ -16,6 +16,7 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.metadata.ArrowField;
 import dev.marquetry.internal.metadata.ArrowSchemas;
+import dev.marquetry.internal.metadata.ArrowType;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.PhysicalType;
 import dev.marquetry.internal.schema.Schema;

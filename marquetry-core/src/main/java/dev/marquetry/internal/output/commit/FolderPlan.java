@@ -44,7 +44,11 @@ public final class FolderPlan {
             refuseBuckets();
         }
         listing = new FolderListing(
-                storage, target, request.kind(), request.existing(), inPlace ? overlap.inside().keySet() : null);
+                storage,
+                target,
+                request.kind(),
+                request.existing(),
+                inPlace ? overlap.inside().keySet() : null);
         neighbours = findNeighbours(storage);
         refuseOtherKeys();
     }
