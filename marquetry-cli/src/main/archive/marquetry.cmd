@@ -10,6 +10,6 @@ set "options=-XX:+UseSerialGC -XX:MaxRAMPercentage=50 -Xms80m -Xmn16m -XX:Preten
 rem Each of the rest is known only to some versions of Java.
 set "options=%options% -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100"
 set "options=%options% --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow"
-set "options=%options% -Dlog4j.configuration=dev/marquetry/hadoop/silent-log4j.properties"
+set "options=%options% -Dslf4j.internal.verbosity=ERROR -Dlog4j.configuration=dev/marquetry/hadoop/silent-log4j.properties"
 "%java%" %options% %MARQUETRY_JAVA_OPTS% -cp "%classes%" dev.marquetry.cli.Main %*
 exit /b %errorlevel%

@@ -110,7 +110,7 @@ exec_java() {
     esac
   fi
   if [ -n "$hadoop" ]; then
-    options="$options -Dlog4j.configuration=dev/marquetry/hadoop/silent-log4j.properties"
+    options="$options -Dslf4j.internal.verbosity=ERROR -Dlog4j.configuration=dev/marquetry/hadoop/silent-log4j.properties"
   fi
   if [ "$java_major" -ge 24 ]; then
     # Otherwise Java warns of the codecs' native code, and of Hadoop's use of Unsafe.
