@@ -103,16 +103,20 @@ final class Listings {
         return !page.contents().isEmpty() || !page.commonPrefixes().isEmpty() || Boolean.TRUE.equals(page.isTruncated());
     }
 
-    /** The objects that mark a folder, or none if it holds anything else. */
+    /** The objects that mark a folder, or null if it holds anything else. */
+    @Nullable
     List<ObjectName> markersOfEmpty(ObjectName name) {
         List<ObjectName> markers = new ArrayList<>();
         ListObjectsV2Response inside = glance(name, name.prefix(), 2);
-        if (inside == null || !subFolders(name, inside).isEmpty() || Boolean.TRUE.equals(inside.isTruncated())) {
-            return List.of();
+        if (inside == null) {
+            return markers;
+        }
+        if (!subFolders(name, inside).isEmpty() || Boolean.TRUE.equals(inside.isTruncated())) {
+            return null;
         }
         for (S3Object object : inside.contents()) {
             if (!object.key().equals(name.prefix()) || object.size() > 0) {
-                return List.of();
+                return null;
             }
             markers.add(name.withKey(object.key()));
         }

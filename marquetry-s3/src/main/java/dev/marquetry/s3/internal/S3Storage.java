@@ -9,6 +9,7 @@ import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.storage.Storage.Succession;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -165,12 +166,16 @@ final class S3Storage implements Storage {
         }
         Requests.Head head = requests.look(name);
         HeadObjectResponse object = head.object();
-        List<ObjectName> going;
-        if (object == null) {
-            boolean unreadable = head.denied() && listings.findObject(location, name) != null;
-            going = unreadable ? List.of(name) : listings.markersOfEmpty(name);
-        } else {
-            going = object.contentLength() == 0 && listings.isFolder(name) ? List.of() : List.of(name);
+        List<ObjectName> going = new ArrayList<>();
+        if (object == null || object.contentLength() == 0) {
+            List<ObjectName> markers = listings.markersOfEmpty(name);
+            if (markers == null) {
+                return false;
+            }
+            going.addAll(markers);
+        }
+        if (object != null || (head.denied() && listings.findObject(location, name) != null)) {
+            going.add(name);
         }
         fence();
         if (object != null && Handles.isHandle(object)) {
