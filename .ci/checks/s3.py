@@ -6,7 +6,8 @@ import subprocess
 import sys
 import time
 import unittest
-import urllib.request
+from contextlib import closing, suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 import pyarrow as pa
@@ -49,13 +50,12 @@ def setUpModule():
     server = subprocess.Popen([*command, SCRATCH / "minio"], env=os.environ | settings, stdout=subprocess.DEVNULL)
     unittest.addModuleCleanup(server.wait)
     unittest.addModuleCleanup(server.kill)
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     for _ in range(600):
-        try:
-            direct.open(f"{ENDPOINT}/minio/health/cluster").close()
-            return
-        except OSError:
-            time.sleep(0.1)
+        with suppress(OSError), closing(HTTPConnection("127.0.0.1", PORT)) as connection:
+            connection.request("GET", "/minio/health/cluster")
+            if connection.getresponse().status == 200:
+                return
+        time.sleep(0.1)
     raise AssertionError("MinIO did not start")
 
 
