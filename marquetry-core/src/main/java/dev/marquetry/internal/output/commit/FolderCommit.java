@@ -190,7 +190,9 @@ final class FolderCommit {
             String file = live(removals.get(i).path());
             FileEntry now = found.get(i);
             // A link to an old file that has just been removed no longer matches, but holds nothing either.
-            if (now != null && now.kind() != FileEntry.Kind.OTHER && !removals.get(i).matches(now)) {
+            if (now != null
+                    && now.kind() != FileEntry.Kind.OTHER
+                    && !removals.get(i).matches(now)) {
                 spared.add(file);
                 continue;
             }

@@ -188,7 +188,10 @@ public final class StagedFolder implements AutoCloseable {
         String target = plan.target();
         plan.refuseEmpty(replaced, () -> !parts.isEmpty());
         List<Journal.Addition> additions = overlap()
-                .map(parts, part -> new Journal.Addition(part.path(), part.stagedEntry().length()));
+                .map(
+                        parts,
+                        part -> new Journal.Addition(
+                                part.path(), part.stagedEntry().length()));
         Set<String> receivers = new TreeSet<>();
         for (StagedPart part : parts) {
             FolderCommit.addFoldersAbove(target, part.location(), receivers);
