@@ -160,7 +160,14 @@ public final class Dataset implements Source, Input {
     /** The same rows, for another job to read. */
     public Dataset using(Resources other) {
         return new Dataset(
-                new Whole(whole.table, whole.projection, whole.where, whole.folders, whole.footerKeys, whole.schemas, other),
+                new Whole(
+                        whole.table,
+                        whole.projection,
+                        whole.where,
+                        whole.folders,
+                        whole.footerKeys,
+                        whole.schemas,
+                        other),
                 files);
     }
 

@@ -47,7 +47,8 @@ final class Forecast {
             for (int column : context.columns().outputs()) {
                 ColumnWeight weight = portion.weight(column);
                 boolean binary = context.columns().shape(column).binary();
-                waiting.addWeight(column, weight.entries(), binary ? bytes(column, runs, buffer) : weight.decodedBytes());
+                waiting.addWeight(
+                        column, weight.entries(), binary ? bytes(column, runs, buffer) : weight.decodedBytes());
             }
         }
     }

@@ -56,6 +56,7 @@ public final class Inbox implements Feed, AutoCloseable {
     /** Stops both sides, and does not wait for them. */
     public synchronized void stop() {
         closed = true;
+        waiting.clear();
         notifyAll();
     }
 
@@ -80,6 +81,7 @@ public final class Inbox implements Feed, AutoCloseable {
 
     /** Leaves a delivery, then waits until fewer than {@code mostWaiting} are left. */
     synchronized void put(Delivery delivery, long mostWaiting) {
+        checkOpen();
         waiting.add(delivery);
         notifyAll();
         await(() -> waiting.size() < mostWaiting);

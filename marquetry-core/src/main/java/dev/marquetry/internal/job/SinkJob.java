@@ -138,14 +138,16 @@ public final class SinkJob implements AutoCloseable {
         } else if (seen instanceof Failure known && known.kind() == Failure.Kind.CANCELLED) {
             cause = Objects.requireNonNullElse(failure, seen);
         }
+        failure = cause;
         return Workers.rethrown(cause);
     }
 
     private void run(Storage storage, Meter meter) {
         try {
             report = Jobs.run(settings.input(), storage, meter, resources -> {
+                storage.stageWith(settings.output(), settings.input().tempDirectory(), settings.verify());
                 // No earlier commit can be this job's own: nothing tells that its rows were the same.
-                Recovery recovery = Recovery.run(resources.storage(), settings.output());
+                Recovery recovery = Recovery.run(storage, settings.output());
                 Preparation preparation = Preparation.of(settings, input, resources);
                 return RewriteJob.run(preparation, new Arrivals(preparation.layout(), resources), recovery, resources);
             });
