@@ -5,11 +5,14 @@ import pty
 import re
 import select
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
 import unittest
+from contextlib import contextmanager
 from pathlib import Path
+from zipfile import ZipFile
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -25,6 +28,7 @@ RUNTIME = SCRATCH / "java runtime"
 # Beside this Python are the programs that .ci/run installs.
 os.environ["PATH"] += os.pathsep + str(Path(sys.executable).parent)
 LIBRARIES = {"core": "dev.marquetry"} | {name: f"dev.marquetry.{name}" for name in ["arrow", "s3", "hadoop", "spark"]}
+AUTOMATIC = ["hadoop", "spark"]
 
 
 def call(*command, **options):
@@ -35,6 +39,32 @@ def call(*command, **options):
 
 def library(name, classifier=""):
     return PROJECT / f"marquetry-{name}/target/marquetry-{name}-{VERSION}{classifier}.jar"
+
+
+@contextmanager
+def minio():
+    """Runs an S3 server with one bucket, and gives the environment of its clients."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    (SCRATCH / "minio/bucket").mkdir(parents=True)
+    user, password = "check", "check-password"
+    settings = {"MINIO_ROOT_USER": user, "MINIO_ROOT_PASSWORD": password, "MINIO_UPDATE": "off", "MINIO_BROWSER": "off"}
+    command = [os.environ["MINIO"], "server", "--address", f"127.0.0.1:{port}", SCRATCH / "minio"]
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, env=settings | {"HOME": str(SCRATCH), "PATH": os.defpath}, **output) as server:
+        try:
+            assert any(b"API:" in line for line in server.stdout), "MinIO did not start"
+            yield {
+                "PATH": os.defpath,
+                "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}",
+                "AWS_ACCESS_KEY_ID": user,
+                "AWS_SECRET_ACCESS_KEY": password,
+                "AWS_REGION": "us-east-1",
+                "AWS_EC2_METADATA_DISABLED": "true",
+                "AWS_CONFIG_FILE": os.devnull,
+            }
+        finally:
+            server.kill()
 
 
 def setUpModule():
@@ -228,13 +258,70 @@ class Pages(Case):
         self.assertNotIn("org.apache.hadoop", notices)
 
 
+class Library(Case):
+    def test_jars_come_with_sources_and_the_javadoc_of_the_api(self):
+        for name, package in LIBRARIES.items():
+            folder = package.replace(".", "/")
+            with ZipFile(library(name, "-sources")) as sources, ZipFile(library(name, "-javadoc")) as javadoc:
+                self.assertIn(f"{folder}/package-info.java", sources.namelist())
+                self.assertEqual(javadoc.read("element-list").decode().split(), [package])
+
+    def test_modules_export_only_their_api(self):
+        for name, module in LIBRARIES.items():
+            description = call(JDK / "bin/jar", "--describe-module", "--file", library(name))
+            self.assertRegex(description, rf"(?m)^{module}@")
+            exported = [] if name in AUTOMATIC else [module]
+            self.assertEqual(re.findall(r"(?m)^(?:exports|opens) (\S+)", description), exported)
+            for friends in re.findall(r"(?m)^qualified \w+ \S+ to (.*)", description):
+                self.assertLessEqual(set(friends.split()), set(LIBRARIES.values()))
+
+    def test_the_core_exports_to_each_module_what_it_uses(self):
+        description = call(JDK / "bin/jar", "--describe-module", "--file", library("core"))
+        for name in ["arrow", "s3", "hadoop"]:
+            uses = call(JDK / "bin/jdeps", "--ignore-missing-deps", "-cp", library("core"), library(name))
+            used = set(re.findall(r"-> (dev\.marquetry\.internal\S*)", uses))
+            given = set(re.findall(rf"qualified exports (\S+) to .*{LIBRARIES[name]}", description))
+            self.assertEqual(sorted(given), sorted(used), f"the exports to {name} in the core's module-info.java")
+
+    def test_every_codec_and_s3_work_on_the_module_path(self):
+        command = [jar for jar in HOME.glob("lib/*.jar") if re.match(r"marquetry\.|picocli|gson|progress|jline", jar.name)]
+        modules = [jar for jar in HOME.glob("lib/**/*.jar") if jar not in command and "marquetry-arrow" not in jar.name]
+        paths = ["-cp", os.pathsep.join(map(str, command)), "-p", os.pathsep.join(map(str, modules))]
+        java = [JDK / "bin/java", "-XX:TieredStopAtLevel=1", *paths, "--add-modules=dev.marquetry", "dev.marquetry.cli.Main"]
+        table = pq.read_table(SAMPLE)
+        for number, codec in enumerate(["brotli", "gzip", "lz4", "snappy", "zstd"]):
+            pq.write_table(table.slice(number * 2000, 2000), self.folder / f"{number}.parquet", compression=codec)
+        remote = "s3://bucket/modules.parquet"
+        # Leaving a column out has the footer's Arrow schema rewritten.
+        options = ["--columns=!l_tax", "--bloom-filter=l_comment", "--verify"]
+        with minio() as environment:
+            call(*java, "sort", self.folder, "--by=l_shipdate", *options, "-o", remote, env=environment)
+            # The archive reads it back, on the bare runtime.
+            environment |= {"JAVA_HOME": str(RUNTIME), "XDG_CACHE_HOME": "/dev/null"}
+            call(HOME / "bin/marquetry", "compact", remote, "-o", self.folder / "back.parquet", env=environment)
+        self.assertEqual(pq.read_table(self.folder / "back.parquet"), table.sort_by("l_shipdate").drop_columns("l_tax"))
+
+
 class Clone(Case):
-    def test_a_clone_from_a_url_sorts(self):
-        call("git", "clone", "-q", PROJECT.resolve().as_uri(), self.folder)
-        sort = ["sort", "samples/lineitem.parquet", "--by", "l_shipdate", "-o", "sorted.parquet"]
-        call("./marquetry", *sort, cwd=self.folder)
-        self.assert_sorted(self.folder / "sorted.parquet")
-        self.assertFalse((self.folder / "marquetry-spark/target").exists())
+    def test_a_clone_from_a_url_sorts_and_installs_a_library_that_the_example_runs_on(self):
+        clone = self.folder / "clone"
+        call("git", "clone", "-q", PROJECT.resolve().as_uri(), clone)
+        call("./marquetry", "sort", "samples/lineitem.parquet", "--by", "l_shipdate", "-o", "sorted.parquet", cwd=clone)
+        self.assert_sorted(clone / "sorted.parquet")
+        self.assertFalse((clone / "marquetry-spark/target").exists())
+
+        # A repository that shares the user's downloads, but keeps what is installed to itself.
+        repository = self.folder / "repository"
+        repository.mkdir()
+        for group in Path.home().glob(".m2/repository/*"):
+            if group.name != "dev":
+                (repository / group.name).symlink_to(group)
+        maven = ["mvn", "-B", "-q", f"-Dmaven.repo.local={repository}"]
+        call(*maven, "-Dquick", "-Dmaven.test.skip", "-pl", "marquetry-core", "-am", "install", cwd=clone)
+        printed = call(*maven, "-f", "examples", "compile", "exec:exec", cwd=clone)
+        self.assertIn("FR: 25000 orders for 12475000.0", printed)
+        orders = pq.read_table(clone / "examples/target/data/by-country")
+        self.assertEqual(orders.num_rows, 100_000)
 
 
 unittest.main()
