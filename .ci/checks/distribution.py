@@ -278,7 +278,7 @@ class Library(Case):
     def test_the_core_exports_to_each_module_what_it_uses(self):
         description = call(JDK / "bin/jar", "--describe-module", "--file", library("core"))
         for name in ["arrow", "s3", "hadoop"]:
-            uses = call(JDK / "bin/jdeps", "--ignore-missing-deps", "-cp", library("core"), library(name))
+            uses = call(JDK / "bin/jdeps", PROJECT / f"marquetry-{name}/target/classes")
             used = set(re.findall(r"-> (dev\.marquetry\.internal\S*)", uses))
             given = set(re.findall(rf"qualified exports (\S+) to .*{LIBRARIES[name]}", description))
             self.assertEqual(sorted(given), sorted(used), f"the exports to {name} in the core's module-info.java")
@@ -319,7 +319,7 @@ class Clone(Case):
         maven = ["mvn", "-B", "-q", f"-Dmaven.repo.local={repository}"]
         call(*maven, "-Dquick", "-Dmaven.test.skip", "-pl", "marquetry-core", "-am", "install", cwd=clone)
         printed = call(*maven, "-f", "examples", "compile", "exec:exec", cwd=clone)
-        self.assertIn("FR: 25000 orders for 12475000.0", printed)
+        self.assertIn("FR: 25000 orders for 12500000", printed)
         orders = pq.read_table(clone / "examples/target/data/by-country")
         self.assertEqual(orders.num_rows, 100_000)
 
