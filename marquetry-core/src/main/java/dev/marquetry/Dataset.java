@@ -9,6 +9,7 @@ import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -68,8 +69,7 @@ public final class Dataset {
     public List<String> partitionKeys() {
         List<String> keys = new ArrayList<>();
         for (FolderKey key : job.dataset().folderKeys()) {
-            String name = ColumnNames.quote(List.of(key.name()));
-            keys.add(key.transform() == null ? name : name + "=" + key.transform());
+            keys.add(Objects.requireNonNullElse(key.transform(), ColumnNames.quote(List.of(key.name()))));
         }
         return List.copyOf(keys);
     }

@@ -1,0 +1,179 @@
+package dev.marquetry;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.marquetry.Type.Kind;
+import dev.marquetry.oracle.DuckDb;
+import dev.marquetry.oracle.ParquetJava;
+import java.nio.file.Path;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.format.SchemaElement;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Schemas and batches that a program builds, judged by what DuckDB and parquet-java read of them. */
+class BatchTest {
+    private static final Type INT = Type.of(Kind.INT32);
+    private static final Type TEXT = Type.of(Kind.STRING);
+
+    @TempDir
+    Path folder;
+
+    private int files;
+
+    @Test
+    void everyTypeIsDeclaredAsDuckDbExpects() throws Exception {
+        Map<Type, String> types = new LinkedHashMap<>();
+        types.put(Type.of(Kind.BOOLEAN), "BOOLEAN");
+        types.put(Type.of(Kind.INT8), "TINYINT");
+        types.put(Type.of(Kind.INT16), "SMALLINT");
+        types.put(INT, "INTEGER");
+        types.put(Type.of(Kind.INT64), "BIGINT");
+        types.put(Type.of(Kind.UINT8), "UTINYINT");
+        types.put(Type.of(Kind.UINT16), "USMALLINT");
+        types.put(Type.of(Kind.UINT32), "UINTEGER");
+        types.put(Type.of(Kind.UINT64), "UBIGINT");
+        types.put(Type.of(Kind.FLOAT16), "FLOAT");
+        types.put(Type.of(Kind.FLOAT), "FLOAT");
+        types.put(Type.of(Kind.DOUBLE), "DOUBLE");
+        types.put(Type.decimal(9, 2), "DECIMAL(9,2)");
+        types.put(Type.decimal(18, 0), "DECIMAL(18,0)");
+        types.put(Type.decimal(38, 10), "DECIMAL(38,10)");
+        types.put(TEXT, "VARCHAR");
+        types.put(Type.of(Kind.ENUM), "VARCHAR");
+        types.put(Type.of(Kind.JSON), "JSON");
+        types.put(Type.of(Kind.UUID), "UUID");
+        types.put(Type.of(Kind.BINARY), "BLOB");
+        types.put(Type.binary(5), "BLOB");
+        types.put(Type.of(Kind.DATE), "DATE");
+        types.put(Type.time(ChronoUnit.MILLIS, false), "TIME");
+        types.put(Type.time(ChronoUnit.MICROS, true), "TIME WITH TIME ZONE");
+        types.put(Type.timestamp(ChronoUnit.MICROS, true), "TIMESTAMP WITH TIME ZONE");
+        types.put(Type.timestamp(ChronoUnit.NANOS, false), "TIMESTAMP_NS");
+        types.put(Type.of(Kind.INT96), "TIMESTAMP");
+        types.put(Type.of(Kind.INTERVAL), "INTERVAL");
+        types.put(Type.list(INT), "INTEGER[]");
+        types.put(Type.map(TEXT, Type.list(INT)), "MAP(VARCHAR, INTEGER[])");
+        types.put(Type.struct(Field.required("a", INT)), "STRUCT(a INTEGER)");
+        Path file = writeEmpty(List.copyOf(types.keySet()));
+
+        try (DuckDb duck = new DuckDb()) {
+            assertThat(duck.query("SELECT column_type FROM (DESCRIBE FROM " + DuckDb.scan(file) + ")"))
+                    .containsExactlyElementsOf(types.values());
+        }
+    }
+
+    @Test
+    void rarerTypesAreDeclaredAsParquetJavaExpects() {
+        Path file = writeEmpty(List.of(
+                Type.geometry("EPSG:3857"),
+                Type.geography("EPSG:4326"),
+                Type.of(Kind.GEOMETRY),
+                Type.of(Kind.BSON),
+                Type.of(Kind.NULL),
+                Type.of(Kind.VARIANT)));
+
+        List<SchemaElement> elements = ParquetJava.footer(file).getSchema();
+        assertThat(elements.get(1).getLogicalType().getGEOMETRY().getCrs()).isEqualTo("EPSG:3857");
+        assertThat(elements.get(2).getLogicalType().getGEOGRAPHY().getCrs()).isEqualTo("EPSG:4326");
+        assertThat(elements.get(3).getLogicalType().getGEOMETRY().isSetCrs()).isFalse();
+        assertThat(elements.get(4).getLogicalType().isSetBSON()).isTrue();
+        assertThat(elements.get(5).getLogicalType().isSetUNKNOWN()).isTrue();
+        assertThat(elements.get(6).getLogicalType().getVARIANT().getSpecification_version()).isEqualTo((byte) 1);
+        assertThat(elements.get(6).getField_id()).isEqualTo(5);
+    }
+
+    @Test
+    void whatLiesUnderANullIsIgnored() throws Exception {
+        Schema schema = Schema.builder()
+                .optional("lists", Type.list(Field.required("element", INT)))
+                .optional("structs", Type.struct(Field.required("name", TEXT)))
+                .optional("maps", Type.map(TEXT, INT))
+                .build();
+        Path file = write(Batch.of(
+                schema,
+                ListColumn.of(new int[] {1, 3, 4, 4}, IntColumn.of(0, 1, 2, 3).withNulls(i -> i == 3)).withNulls(i -> i == 1),
+                StructColumn.of(BinaryColumn.coded(new int[] {1, 99, 0}, BinaryColumn.of("é", "b"), 3)).withNulls(i -> i == 1),
+                ListColumn.of(
+                        new int[] {0, 0, 2, 2},
+                        StructColumn.of(BinaryColumn.of("k", "l"), IntColumn.of(5, 6).withNulls(i -> i == 1)))));
+
+        try (DuckDb duck = new DuckDb()) {
+            assertThat(duck.query("SELECT (lists, structs.name, maps)::VARCHAR FROM " + DuckDb.scan(file)))
+                    .containsExactly("([1, 2], b, {})", "(NULL, NULL, {k=5, l=NULL})", "([], é, {})");
+        }
+    }
+
+    @Test
+    void aBadBatchIsRefusedWithItsColumn() {
+        assertRefused(INT, LongColumn.of(1), "column x is int32, but a LongColumn is given; give an IntColumn");
+        assertRefused(INT, IntColumn.of(1, 2).withNulls(i -> i == 1), "column x: a value is null");
+        assertRefused(Type.of(Kind.INT8), IntColumn.of(128), "column x: 128 is not between -128 and 127");
+        assertRefused(Type.of(Kind.UINT16), IntColumn.of(-1), "-1 is not between 0 and 65535");
+        assertRefused(Type.decimal(3, 1), IntColumn.of(-1000), "-1000 is not between -999 and 999");
+        assertRefused(Type.of(Kind.NULL), IntColumn.of(0), "a value is not null");
+        assertRefused(Type.of(Kind.UUID), BinaryColumn.of("short"), "value 0 has 5 bytes; give each exactly 16");
+        assertRefused(TEXT, BinaryColumn.of(new byte[] {(byte) 0xC3, (byte) 0xA9}, new int[] {0, 1, 2}, 2), "not UTF-8");
+        assertRefused(TEXT, BinaryColumn.of(new byte[2], new int[] {0, 3}, 1), "value 0 has the offsets 0 and 3");
+        assertRefused(TEXT, BinaryColumn.coded(new int[] {1}, BinaryColumn.of("a"), 1), "value 0 has the code 1");
+        assertRefused(Type.list(INT), ListColumn.of(new int[] {0, 2, 1}, IntColumn.of(1, 2)), "column x: value 1 has the offsets");
+        assertRefused(Type.list(INT), ListColumn.of(new int[] {0, 1 << 30}, IntColumn.of(1)), "between 0 and 1");
+        Type pair = Type.struct(Field.required("a", INT), Field.required("b", INT));
+        assertRefused(pair, StructColumn.of(IntColumn.of(1)), "column x has 2 fields, but 1 columns are given");
+        assertRefused(pair, StructColumn.of(IntColumn.of(1), IntColumn.of(1, 2)), "column x.b has 2 values");
+    }
+
+    @Test
+    void impossibleSchemasAndColumnsAreRefusedAtOnce() {
+        List<Runnable> mistakes = List.of(
+                Schema::of,
+                () -> Schema.of(Field.required("a", INT), Field.optional("a", TEXT)),
+                () -> Schema.of(Field.required("a", INT)).field("A"),
+                () -> Type.of(Kind.DECIMAL),
+                () -> Type.decimal(2, 3),
+                () -> Type.binary(0),
+                () -> Type.timestamp(ChronoUnit.SECONDS, true),
+                () -> Type.map(Field.optional("key", INT), Field.optional("value", INT)),
+                () -> IntColumn.of(new int[2], 3),
+                () -> IntColumn.of(new int[65]).withValidity(new long[1]),
+                () -> IntColumn.of(1).asLongs(),
+                () -> BinaryColumn.of("a").codes());
+
+        assertThat(mistakes).allSatisfy(mistake -> assertThatThrownBy(mistake::run).isInstanceOf(UsageException.class));
+    }
+
+    private void assertRefused(Type type, Column column, String message) {
+        assertThatThrownBy(() -> write(Batch.of(Schema.of(Field.required("x", type)), column)))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining(message);
+    }
+
+    /** Also checks that the schema reads back as it was built. */
+    private Path writeEmpty(List<Type> types) {
+        Schema.Builder builder = Schema.builder().footerKey("origin", "old").footerKey("origin", "test");
+        for (int i = 0; i < types.size(); i++) {
+            builder.add(Field.optional("c" + i, types.get(i)).withId(i));
+        }
+        Path file = write(builder.build(), List.of());
+        assertThat(Marquetry.read(file).open().schema()).isEqualTo(builder.build());
+        assertThat(builder.build().footerKeys()).containsExactly(Map.entry("origin", "test"));
+        return file;
+    }
+
+    private Path write(Batch batch) {
+        return write(batch.schema(), List.of(batch));
+    }
+
+    private Path write(Schema schema, List<Batch> batches) {
+        Path file = folder.resolve(files++ + ".parquet");
+        try (Sink sink = Marquetry.write().openSink(schema, file)) {
+            batches.forEach(sink::write);
+            sink.commit();
+        }
+        return file;
+    }
+}
