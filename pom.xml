@@ -308,5 +308,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- Built by `bench/run library` alone, since Hardwood needs Java 21. -->
+    <profile>
+      <id>bench-library</id>
+      <modules>
+        <module>bench/library</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

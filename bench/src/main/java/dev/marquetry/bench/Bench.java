@@ -137,6 +137,22 @@ final class Bench implements Callable<Integer> {
         }
     }
 
+    @Command(description = "Time the library's scans and writes against Hardwood, parquet-java and Polars.")
+    void library(
+            @Parameters(paramLabel = "WORKLOAD", arity = "0..*") @Nullable List<String> wanted,
+            @Option(names = "--rounds", paramLabel = "N", defaultValue = "3") int turns)
+            throws IOException, SQLException, InterruptedException {
+        List<String> chosen = wanted == null ? LibraryRace.WORKLOADS : wanted;
+        if (!LibraryRace.WORKLOADS.containsAll(chosen) || turns < 1) {
+            throw new BenchFailure("give some of " + LibraryRace.WORKLOADS + ", and at least one round");
+        }
+        LibraryRace race = new LibraryRace(Workspace.open(checkout, python, data));
+        System.out.print(LibraryRace.HEADER);
+        for (String workload : chosen) {
+            new Results(results).save(race.run(workload, turns));
+        }
+    }
+
     @Command(description = "Write samples/lineitem.parquet again.")
     void sample() throws IOException, SQLException, InterruptedException {
         Input input = Input.lineitem("lineitem-sample.parquet", 1, SAMPLE_ROWS);

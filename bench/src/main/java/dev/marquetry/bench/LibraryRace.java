@@ -18,6 +18,10 @@ import java.util.stream.Stream;
 /** Times the library against other libraries, each in a small program of {@code bench/library}. */
 final class LibraryRace {
     static final List<String> WORKLOADS = List.of("scan", "scan-nested", "write", "write-nested", "sink-sort");
+    static final String HEADER = """
+            | Workload | Contender | Time | Times Marquetry's | Peak memory | Output |
+            |---|---|--:|--:|--:|--:|
+            """;
 
     private static final String OURS = "Marquetry";
     private static final String HARDWOOD = "Hardwood";
