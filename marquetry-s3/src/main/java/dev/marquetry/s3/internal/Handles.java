@@ -120,21 +120,16 @@ final class Handles {
         return new FileEntry(location, handle.length(), PENDING + handle.token(), 0, FileEntry.Kind.FILE, false);
     }
 
-    /** Makes a staged file live, or gives it another staged name. */
-    void move(ObjectName staged, ObjectName destination, boolean replace) {
+    /** Makes a staged file live. */
+    void publish(ObjectName staged, ObjectName destination, boolean replace) {
         Handle handle = find(staged);
-        if (handle == null || !handle.isWhole()) {
+        if (handle == null || !handle.isWhole() || !handle.key().equals(destination.key())) {
             throw Action.WRITE.failure(
-                    destination, staged.location() + " is gone or unfinished. Run the job again", null);
+                    destination, staged.location() + " is gone or was changed. Run the job again", null);
         }
         // Whatever happens next, only the server knows the upload's state.
         forget(staged);
-        if (handle.key().equals(destination.key())) {
-            complete(destination, handle, replace);
-        } else {
-            HeadObjectResponse there = replace ? requests.head(destination) : null;
-            var unused = write(destination, handle, there == null ? null : there.eTag());
-        }
+        complete(destination, handle, replace);
         requests.delete(staged);
     }
 

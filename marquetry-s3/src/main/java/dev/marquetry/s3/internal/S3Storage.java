@@ -137,13 +137,13 @@ final class S3Storage implements Storage {
     @Override
     public void publish(String staged, String destination) {
         fence();
-        handles.move(ObjectName.of(staged), ObjectName.of(destination), false);
+        handles.publish(ObjectName.of(staged), ObjectName.of(destination), false);
     }
 
     @Override
     public void rename(String source, String destination) {
         fence();
-        handles.move(ObjectName.of(source), ObjectName.of(destination), true);
+        handles.publish(ObjectName.of(source), ObjectName.of(destination), true);
     }
 
     @Override

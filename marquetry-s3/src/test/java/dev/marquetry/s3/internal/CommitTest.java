@@ -178,8 +178,7 @@ class CommitTest extends BehindRelay {
         Storage driver = storage(Lease.TERM);
         assertThat(driver.stat(bucket.at("staged/kept")).length()).isEqualTo(3);
         assertThat(driver.stat(bucket.at("kept"))).isNull();
-        driver.rename(bucket.at("staged/kept"), bucket.at("staged/chosen"));
-        driver.publish(bucket.at("staged/chosen"), bucket.at("kept"));
+        driver.publish(bucket.at("staged/kept"), bucket.at("kept"));
         assertThat(driver.delete(bucket.at("staged/dropped"))).isTrue();
         assertThat(bucket.keys()).containsExactly("kept");
         assertThat(bucket.get("kept")).containsExactly(1, 2, 3);

@@ -25,7 +25,7 @@ public final class StagedPart implements Suspendable {
         this.name = name;
         if (finished != null) {
             this.length = finished.length();
-            tree.storage().publish(finished.location(), staged());
+            tree.storage().publish(/* staged= */ finished.location(), /* destination= */ staged());
             if (tree.durable()) {
                 tree.storage().sync(staged());
             }
