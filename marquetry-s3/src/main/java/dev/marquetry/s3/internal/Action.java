@@ -10,11 +10,11 @@ import software.amazon.awssdk.core.exception.SdkException;
 enum Action {
     READ("read", "s3:GetObject, s3:ListBucket, and kms:Decrypt for a KMS key"),
     LIST("list", "s3:ListBucket"),
-    WRITE("write", "s3:PutObject, s3:PutObjectAcl to keep grants, and kms:GenerateDataKey and kms:Decrypt for a KMS key"),
+    WRITE(
+            "write",
+            "s3:PutObject, s3:PutObjectAcl to keep grants, and kms:GenerateDataKey and kms:Decrypt for a KMS key"),
     REMOVE("remove", "s3:DeleteObject"),
-    TRACK_UPLOADS(
-            "manage the upload to",
-            "s3:AbortMultipartUpload and s3:ListMultipartUploadParts");
+    TRACK_UPLOADS("manage the upload to", "s3:AbortMultipartUpload and s3:ListMultipartUploadParts");
 
     private final String verb;
     private final String permissions;
@@ -77,7 +77,8 @@ enum Action {
             default ->
                 switch (status) {
                     case 403 -> "permission denied. It needs " + permissions;
-                    case 429, 503 -> "the server stayed too busy on every attempt. Try later, or raise AWS_MAX_ATTEMPTS";
+                    case 429, 503 ->
+                        "the server stayed too busy on every attempt. Try later, or raise AWS_MAX_ATTEMPTS";
                     default ->
                         "the server answered " + (status + " " + code).strip() + ". Check the server, then try again";
                 };

@@ -64,7 +64,9 @@ final class Listings {
         ListObjectsV2Response page = glance(name, name.key(), GLANCE_KEYS);
         return page != null
                 && !Boolean.TRUE.equals(page.isTruncated())
-                && page.contents().stream().noneMatch(object -> object.key().startsWith(name.prefix()) || object.key().equals(name.key()))
+                && page.contents().stream()
+                        .noneMatch(object -> object.key().startsWith(name.prefix())
+                                || object.key().equals(name.key()))
                 && page.commonPrefixes().stream()
                         .noneMatch(common -> common.prefix().equals(name.prefix()));
     }
@@ -100,7 +102,9 @@ final class Listings {
     }
 
     private static boolean holdsAnything(ListObjectsV2Response page) {
-        return !page.contents().isEmpty() || !page.commonPrefixes().isEmpty() || Boolean.TRUE.equals(page.isTruncated());
+        return !page.contents().isEmpty()
+                || !page.commonPrefixes().isEmpty()
+                || Boolean.TRUE.equals(page.isTruncated());
     }
 
     /** The objects that mark a folder, or null if it holds anything else. */
@@ -194,6 +198,9 @@ final class Listings {
 
     /** Keys come URL-encoded, since XML cannot carry them all. The SDK decodes them. */
     private static ListObjectsV2Request.Builder request(ObjectName name, String prefix) {
-        return ListObjectsV2Request.builder().bucket(name.bucket()).prefix(prefix).encodingType(EncodingType.URL);
+        return ListObjectsV2Request.builder()
+                .bucket(name.bucket())
+                .prefix(prefix)
+                .encodingType(EncodingType.URL);
     }
 }

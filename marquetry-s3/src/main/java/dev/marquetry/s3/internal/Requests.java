@@ -146,8 +146,11 @@ final class Requests {
                 .metadata(metadata)
                 .contentMD5(body.md5())
                 .build();
-        String written = attempt(Action.WRITE, name, Requests::isUnmet, s3 -> s3.putObject(request, body.content())
-                .eTag());
+        String written = attempt(
+                Action.WRITE,
+                name,
+                Requests::isUnmet,
+                s3 -> s3.putObject(request, body.content()).eTag());
         if (written != null) {
             return written;
         }

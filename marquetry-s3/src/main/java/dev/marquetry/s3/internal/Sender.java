@@ -3,6 +3,9 @@ package dev.marquetry.s3.internal;
 import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.storage.ScratchFile;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
@@ -31,7 +34,8 @@ final class Sender implements AutoCloseable {
         return thread;
     });
     private final Semaphore room = new Semaphore(MOST_WAITING);
-    private final Set<CompletableFuture<?>> underWay = ConcurrentHashMap.newKeySet();
+    private final Set<CompletableFuture<?>> underWay =
+            Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
     private final Map<String, LocalCopy> copies = new ConcurrentHashMap<>();
     private volatile @Nullable Throwable failure;
     private volatile boolean keepsCopies = true;
@@ -109,7 +113,7 @@ final class Sender implements AutoCloseable {
 
     /** Waits until every step has ended, well or not. */
     void drain() {
-        for (CompletableFuture<?> step : underWay) {
+        for (CompletableFuture<?> step : new ArrayList<>(underWay)) {
             step.handle((result, thrown) -> true).join();
         }
     }

@@ -31,7 +31,8 @@ final class StandardClient {
     static S3Client create() {
         try {
             // Only a finished client tells whether any of the SDK's many sources names an endpoint.
-            S3Client other = builder().region(otherServersRegion()).forcePathStyle(true).build();
+            S3Client other =
+                    builder().region(otherServersRegion()).forcePathStyle(true).build();
             if (other.serviceClientConfiguration().endpointOverride().isPresent()) {
                 return other;
             }
@@ -39,8 +40,9 @@ final class StandardClient {
             return builder().region(awsRegion()).crossRegionAccessEnabled(true).build();
         } catch (SdkClientException | IllegalArgumentException | IllegalStateException | NullPointerException e) {
             // The SDK's text may quote an endpoint's password or a line of the credentials file.
-            throw Failure.usage("the AWS configuration is not valid. Check that AWS_ENDPOINT_URL starts with https:// or"
-                    + " http://, the other AWS_ variables, and the files in ~/.aws");
+            throw Failure.usage(
+                    "the AWS configuration is not valid. Check that AWS_ENDPOINT_URL starts with https:// or"
+                            + " http://, the other AWS_ variables, and the files in ~/.aws");
         }
     }
 

@@ -113,14 +113,18 @@ class AccessTest extends BehindRelay {
         public SdkResponse modifyResponse(Context.ModifyResponse context, ExecutionAttributes attributes) {
             String key = context.request().getValueForField("Key", String.class).orElse("");
             if (context.response() instanceof HeadObjectResponse head && kmsKeys.containsKey(key)) {
-                return head.toBuilder().serverSideEncryption("aws:kms").ssekmsKeyId(kmsKeys.get(key)).build();
+                return head.toBuilder()
+                        .serverSideEncryption("aws:kms")
+                        .ssekmsKeyId(kmsKeys.get(key))
+                        .build();
             }
             if (context.response() instanceof GetObjectAclResponse list) {
                 return list.toBuilder()
                         .grants(readers.getOrDefault(key, List.of()).stream()
                                 .map(reader -> Grant.builder()
                                         .permission(Permission.READ)
-                                        .grantee(grantee -> grantee.uri(reader.equals(EVERYONE) ? reader : null).id(reader.equals(EVERYONE) ? null : reader))
+                                        .grantee(grantee -> grantee.uri(reader.equals(EVERYONE) ? reader : null)
+                                                .id(reader.equals(EVERYONE) ? null : reader))
                                         .build())
                                 .toList())
                         .build();

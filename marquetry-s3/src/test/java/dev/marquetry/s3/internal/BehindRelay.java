@@ -35,7 +35,8 @@ abstract class BehindRelay {
 
     /** A job over local rows with the ids of a range, and their remainders in {@code k}. */
     Job rows(long from, long to, int partitions) {
-        return read(bucket.localRows("SELECT range AS id, range % " + partitions + " AS k FROM range(" + from + ", " + to + ")")
+        return read(bucket.localRows(
+                        "SELECT range AS id, range % " + partitions + " AS k FROM range(" + from + ", " + to + ")")
                 .toString());
     }
 

@@ -71,11 +71,13 @@ final class Bucket {
     /** MinIO lists from a cache here, so each is asked for again. */
     List<MultipartUpload> uploads() {
         return client.listMultipartUploads(request -> request.bucket(name)).uploads().stream()
-                .filter(upload -> client
-                        .listMultipartUploads(request -> request.bucket(name).prefix(upload.key()))
-                        .uploads()
-                        .stream()
-                        .anyMatch(open -> open.uploadId().equals(upload.uploadId())))
+                .filter(upload ->
+                        client
+                                .listMultipartUploads(
+                                        request -> request.bucket(name).prefix(upload.key()))
+                                .uploads()
+                                .stream()
+                                .anyMatch(open -> open.uploadId().equals(upload.uploadId())))
                 .toList();
     }
 

@@ -36,7 +36,9 @@ class CommitTest extends BehindRelay {
             return dead.get() ? Relay.Fate.REFUSE : Relay.Fate.PASS;
         });
         Throwable thrown = catchThrowable(() -> job.writeTo(bucket.at("data")));
-        assertThat(thrown == null || thrown instanceof StorageException).as("" + thrown).isTrue();
+        assertThat(thrown == null || thrown instanceof StorageException)
+                .as("" + thrown)
+                .isTrue();
         relay.decide(request -> Relay.Fate.PASS);
         bucket.delete(LOCK); // Spares the wait for it to expire.
         return dead.get();
@@ -53,7 +55,10 @@ class CommitTest extends BehindRelay {
             bucket.put("data/k=0/old.parquet", first);
             bucket.put("data/k=5/old.parquet", second);
             AtomicInteger left = new AtomicInteger(step);
-            if (!kill(job, request -> request.writes() && !request.target().contains("probe") && left.getAndDecrement() == 0)) {
+            if (!kill(
+                    job,
+                    request ->
+                            request.writes() && !request.target().contains("probe") && left.getAndDecrement() == 0)) {
                 break;
             }
 
@@ -78,9 +83,12 @@ class CommitTest extends BehindRelay {
     void aRetryFinishesAnAppendWithoutAddingItsRowsTwice() {
         rows(0, 10, 2).partitionBy("k").writeTo(bucket.at("data"));
         Job append = rows(10, 20, 2).partitionBy("k").ifExists(IfExists.APPEND);
-        kill(append, request -> request.kind().equals("complete") && request.target().contains("k%3D1"));
+        kill(
+                append,
+                request -> request.kind().equals("complete") && request.target().contains("k%3D1"));
 
-        assertThat(append.writeTo(bucket.at("data")).notes()).anyMatch(note -> note.contains("nothing was written again"));
+        assertThat(append.writeTo(bucket.at("data")).notes())
+                .anyMatch(note -> note.contains("nothing was written again"));
         assertThat(bucket.ids("data/")).isEqualTo(Bucket.range(0, 20));
         bucket.assertTidy();
     }
@@ -143,11 +151,15 @@ class CommitTest extends BehindRelay {
             return Relay.Fate.PASS;
         });
 
-        assertThatThrownBy(() ->
-                        rows(10, 20, 2).partitionBy("k").ifExists(IfExists.REPLACE).writeTo(bucket.at("data")))
+        assertThatThrownBy(() -> rows(10, 20, 2)
+                        .partitionBy("k")
+                        .ifExists(IfExists.REPLACE)
+                        .writeTo(bucket.at("data")))
                 .hasMessageContaining("taken by another job");
         assertThat(bucket.ids("data/")).isEqualTo(Bucket.range(0, 10));
-        assertThat(bucket.keys()).contains(LOCK, ".marquetry-data.staging/files/theirs").doesNotContain(MARKER);
+        assertThat(bucket.keys())
+                .contains(LOCK, ".marquetry-data.staging/files/theirs")
+                .doesNotContain(MARKER);
     }
 
     @Test
@@ -187,7 +199,8 @@ class CommitTest extends BehindRelay {
 
     @Test
     void handlesOfVersionOneStayReadable() {
-        assertThat(Handle.parse("key=k\\=a b/é.parquet\ntoken=t\nupload=u\nlength=9\nparts=\"a\"\\n\"b\"\nkms-key=\ngrants=\n"))
+        assertThat(Handle.parse(
+                        "key=k\\=a b/é.parquet\ntoken=t\nupload=u\nlength=9\nparts=\"a\"\\n\"b\"\nkms-key=\ngrants=\n"))
                 .isEqualTo(new Handle("k=a b/é.parquet", "t", "u", 9, List.of("\"a\"", "\"b\""), "", Set.of()));
     }
 }

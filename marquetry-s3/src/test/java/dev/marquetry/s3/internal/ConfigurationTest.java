@@ -54,7 +54,8 @@ class ConfigurationTest extends BehindRelay {
         Marquetry.read(input).writeTo(bucket.at("data"));
 
         assertThat(bucket.ids("data/")).isEqualTo(Bucket.range(0, 5));
-        assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("marquetry"));
+        assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith("marquetry"));
     }
 
     @Test
@@ -98,7 +99,10 @@ class ConfigurationTest extends BehindRelay {
 
     @Test
     void secretsInALocationOrAnEndpointAreNotRepeated() {
-        assertFails(() -> Marquetry.read("s3://key:" + Server.SECRET_KEY + "@bucket/a").head(1), "s3://BUCKET/KEY");
+        assertFails(
+                () -> Marquetry.read("s3://key:" + Server.SECRET_KEY + "@bucket/a")
+                        .head(1),
+                "s3://BUCKET/KEY");
         System.setProperty("aws.endpointUrl", "key " + Server.SECRET_KEY);
         assertFails(this::head, "AWS_ENDPOINT_URL starts with");
     }
@@ -134,7 +138,10 @@ class ConfigurationTest extends BehindRelay {
                 ? Relay.Fate.PASS
                 : Relay.Fate.DENY);
         rows(0, 10, 2).partitionBy("k").writeTo(bucket.at("lake/data"));
-        read(bucket.at("lake/data")).partitionBy("bucket(2,id)").ifExists(IfExists.REPLACE).writeTo(bucket.at("lake/data"));
+        read(bucket.at("lake/data"))
+                .partitionBy("bucket(2,id)")
+                .ifExists(IfExists.REPLACE)
+                .writeTo(bucket.at("lake/data"));
 
         assertThat(bucket.ids("lake/data/id_bucket")).isEqualTo(Bucket.range(0, 10));
         assertThat(relay.requests("lock")).allMatch(request -> request.target().contains("data/.marquetry.staging/"));

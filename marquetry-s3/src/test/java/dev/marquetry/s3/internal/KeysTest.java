@@ -20,7 +20,11 @@ class KeysTest extends BehindRelay {
         String root = "s3://" + bucket.name;
         // S3Proxy lists its unfinished uploads as objects at the root, where the default mode would stop at them.
         rows(0, 12, 3).partitionBy("k").ifExists(IfExists.APPEND).writeTo(root);
-        read(root).partitionBy("bucket(2,id)").ifExists(IfExists.REPLACE).verify(true).writeTo(root + "/");
+        read(root)
+                .partitionBy("bucket(2,id)")
+                .ifExists(IfExists.REPLACE)
+                .verify(true)
+                .writeTo(root + "/");
 
         assertThat(bucket.keys()).hasSize(2).allMatch(key -> key.startsWith("id_bucket"));
         assertThat(bucket.ids("")).isEqualTo(Bucket.range(0, 12));
@@ -30,7 +34,8 @@ class KeysTest extends BehindRelay {
     @Test
     void keysKeepSpacesPlusAndPercentSignsAndAccents() {
         List<String> values = List.of("a b", "a+b", "100%", "%2B", "é 日本", "a&b<c>");
-        Path input = bucket.localRows("SELECT range AS id, ['" + String.join("','", values) + "'][range + 1] AS k FROM range(6)");
+        Path input = bucket.localRows(
+                "SELECT range AS id, ['" + String.join("','", values) + "'][range + 1] AS k FROM range(6)");
         String folder = bucket.at("my data+é%20");
         read(input.toString()).partitionBy("k").writeTo(folder);
         read(folder).sortBy(SortKey.descending("id")).ifExists(IfExists.REPLACE).writeTo(folder);
@@ -46,7 +51,8 @@ class KeysTest extends BehindRelay {
 
     @Test
     void folderMarkersAreNoDataAndGoWithTheirFolder() {
-        for (String marker : List.of("data/", "data/k=7/", "data/k=7_$folder$", "data/_SUCCESS", "data/k=7/.a.parquet.crc")) {
+        for (String marker :
+                List.of("data/", "data/k=7/", "data/k=7_$folder$", "data/_SUCCESS", "data/k=7/.a.parquet.crc")) {
             bucket.put(marker, new byte[0]);
         }
         bucket.putRows("data/k=7/a.parquet", "SELECT 1::BIGINT AS id");
@@ -60,7 +66,8 @@ class KeysTest extends BehindRelay {
 
     @Test
     void listingsAndDeletionsGoPastAThousandKeys() {
-        List<String> names = IntStream.range(0, 1050).mapToObj(i -> "many/" + (10_000 + i)).toList();
+        List<String> names =
+                IntStream.range(0, 1050).mapToObj(i -> "many/" + (10_000 + i)).toList();
         new Overlap(4).forEach(names, name -> bucket.put(name, new byte[1]));
         Storage storage = storage(Lease.TERM);
         List<String> locations = names.stream().map(bucket::at).toList();

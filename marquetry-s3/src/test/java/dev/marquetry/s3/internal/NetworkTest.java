@@ -3,10 +3,13 @@ package dev.marquetry.s3.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import dev.marquetry.IfExists;
 import dev.marquetry.Result;
 import dev.marquetry.SortKey;
+import dev.marquetry.internal.storage.NewFile;
 import dev.marquetry.internal.storage.Storage;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +35,10 @@ class NetworkTest extends BehindRelay {
                 .writeTo(bucket.at("data"));
 
         assertThat(bucket.ids("data/")).isEqualTo(Bucket.range(0, 640));
-        for (String kind : List.of("begin", "part", "complete", "head", "list")) {
-            assertThat(relay.mostInFlight(kind)).as(kind + " requests of a job on two threads").isGreaterThan(2);
+        for (String kind : List.of("read", "begin", "part", "complete", "head", "list")) {
+            assertThat(relay.mostInFlight(kind))
+                    .as(kind + " requests of a job on two threads")
+                    .isGreaterThan(2);
         }
         assertThat(relay.requests("deleteAll")).hasSizeLessThan(5);
         bucket.assertTidy();
@@ -51,7 +56,10 @@ class NetworkTest extends BehindRelay {
         });
         relay.delay(30);
         rows(0, 600, 12).partitionBy("k").writeTo(bucket.at("data"));
-        read(bucket.at("data")).partitionBy("bucket(3,id)").ifExists(IfExists.REPLACE).writeTo(bucket.at("data"));
+        read(bucket.at("data"))
+                .partitionBy("bucket(3,id)")
+                .ifExists(IfExists.REPLACE)
+                .writeTo(bucket.at("data"));
 
         assertThat(bucket.ids("data/")).isEqualTo(Bucket.range(0, 600));
         assertThat(bucket.keys()).hasSize(3);
@@ -63,7 +71,10 @@ class NetworkTest extends BehindRelay {
         rows(0, 10, 2).partitionBy("k").writeTo(bucket.at("data"));
         Map<Relay.Request, AtomicInteger> counts = new ConcurrentHashMap<>();
         relay.decide(request -> request.writes()
-                        && counts.computeIfAbsent(request, key -> new AtomicInteger()).getAndIncrement() % 2 == 0
+                        && counts.computeIfAbsent(request, key -> new AtomicInteger())
+                                                .getAndIncrement()
+                                        % 2
+                                == 0
                 ? Relay.Fate.DROP_ANSWER
                 : Relay.Fate.PASS);
         rows(10, 30, 3).partitionBy("k").ifExists(IfExists.REPLACE).writeTo(bucket.at("data"));
@@ -80,9 +91,10 @@ class NetworkTest extends BehindRelay {
         byte[] bytes = new byte[300_000];
         new Random(1).nextBytes(bytes);
         bucket.put("file", bytes);
-        relay.decide(request -> request.kind().equals("read") && relay.requests("read").size() < 3
-                ? Relay.Fate.CUT_ANSWER
-                : Relay.Fate.PASS);
+        relay.decide(request ->
+                request.kind().equals("read") && relay.requests("read").size() < 3
+                        ? Relay.Fate.CUT_ANSWER
+                        : Relay.Fate.PASS);
         Storage storage = storage(Lease.TERM);
         byte[] found = new byte[200_000];
         storage.open(storage.stat(bucket.at("file"))).read(50_000, found, 0, found.length);
@@ -115,11 +127,15 @@ class NetworkTest extends BehindRelay {
     @Test
     void aFailedUploadAbortsAllOthersAndLeavesTheOldData() {
         rows(0, 10, 2).partitionBy("k").writeTo(bucket.at("data"));
-        relay.decide(request ->
-                request.kind().equals("part") && request.target().contains("k%3D7") ? Relay.Fate.DENY : Relay.Fate.PASS);
+        relay.decide(
+                request -> request.kind().equals("part") && request.target().contains("k%3D7")
+                        ? Relay.Fate.DENY
+                        : Relay.Fate.PASS);
 
-        assertThatThrownBy(() ->
-                        rows(10, 90, 20).partitionBy("k").ifExists(IfExists.REPLACE).writeTo(bucket.at("data")))
+        assertThatThrownBy(() -> rows(10, 90, 20)
+                        .partitionBy("k")
+                        .ifExists(IfExists.REPLACE)
+                        .writeTo(bucket.at("data")))
                 .hasMessageContaining("cannot write " + bucket.at("data/k=7/"))
                 .hasMessageContaining("s3:PutObject");
         assertThat(bucket.ids("data/")).isEqualTo(Bucket.range(0, 10));
@@ -127,9 +143,33 @@ class NetworkTest extends BehindRelay {
     }
 
     @Test
+    void thousandsOfOpenFilesWaitOnTheDiskAndNotInMemory() {
+        Storage storage = storage(Lease.TERM);
+        storage.stageWith(bucket.at("out"), scratch, false);
+        byte[] bytes = new byte[70_000];
+        new Random(2).nextBytes(bytes);
+        List<NewFile> files = IntStream.range(0, 2000)
+                .mapToObj(i -> storage.create(bucket.at("staged/" + i), bucket.at("out/" + i)))
+                .toList();
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        files.forEach(file -> file.append(bytes, 0, 5_000));
+        files.subList(0, 100).forEach(file -> file.append(bytes, 5_000, 65_000));
+
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(2000 * 1000);
+        files.get(50).finish();
+        storage.publish(bucket.at("staged/50"), bucket.at("out/50"));
+        files.forEach(NewFile::abort);
+        storage.close();
+        assertThat(bucket.get("out/50")).isEqualTo(bytes);
+        assertThat(relay.requests("begin")).hasSize(1);
+    }
+
+    @Test
     void partsKeepToTheLimitsOfS3() {
         assertThat(Upload.partBytes(0)).isGreaterThanOrEqualTo(5L << 20);
         assertThat(Upload.partBytes(9_999)).isLessThanOrEqualTo(5L << 30);
-        assertThat(IntStream.range(0, 10_000).mapToLong(Upload::partBytes).sum()).isGreaterThan(7L << 40);
+        assertThat(IntStream.range(0, 10_000).mapToLong(Upload::partBytes).sum())
+                .isGreaterThan(7L << 40);
     }
 }

@@ -41,7 +41,10 @@ final class Relay implements AutoCloseable {
         String kind() {
             boolean upload = target.contains("uploadId=");
             return switch (method) {
-                case "GET" -> upload || target.contains("?uploads") ? "track" : target.contains("?acl") ? "acl" : target.contains("list-type") ? "list" : "read";
+                case "GET" ->
+                    upload || target.contains("?uploads")
+                            ? "track"
+                            : target.contains("?acl") ? "acl" : target.contains("list-type") ? "list" : "read";
                 case "PUT" -> upload ? "part" : target.endsWith("/lock") ? "lock" : "put";
                 case "POST" -> upload ? "complete" : target.contains("?delete") ? "deleteAll" : "begin";
                 case "DELETE" -> upload ? "abort" : "delete";
@@ -173,7 +176,8 @@ final class Relay implements AutoCloseable {
     private static byte[] forward(String head, byte[] body) throws IOException {
         try (Socket server = new Socket(LOOPBACK, Server.PORT)) {
             server.setTcpNoDelay(true);
-            String closing = head.replaceAll("(?i)connection:.*\r\n", "").replace("\r\n\r\n", "\r\nConnection: close\r\n\r\n");
+            String closing =
+                    head.replaceAll("(?i)connection:.*\r\n", "").replace("\r\n\r\n", "\r\nConnection: close\r\n\r\n");
             server.getOutputStream().write(closing.getBytes(StandardCharsets.ISO_8859_1));
             server.getOutputStream().write(body);
             return server.getInputStream().readAllBytes();
@@ -182,7 +186,8 @@ final class Relay implements AutoCloseable {
 
     private static byte[] error(Request request, int status, String code) {
         String body = request.method.equals("HEAD") ? "" : "<Error><Code>" + code + "</Code></Error>";
-        return ("HTTP/1.1 " + status + " No\r\nConnection: close\r\nContent-Length: " + body.length() + "\r\n\r\n" + body)
+        return ("HTTP/1.1 " + status + " No\r\nConnection: close\r\nContent-Length: " + body.length() + "\r\n\r\n"
+                        + body)
                 .getBytes(StandardCharsets.ISO_8859_1);
     }
 
