@@ -12,7 +12,7 @@ import java.util.function.Supplier;
  *
  * @hidden
  */
-@SuppressWarnings("exports")
+@SuppressWarnings({"exports", "InvalidBlockTag"}) // Javadoc does allow the tag on a class.
 public final class Internals {
     private Internals() {}
 

@@ -148,7 +148,8 @@ public final class ArrowSink implements AutoCloseable {
     }
 
     private void requireDictionaries(Field field) {
-        if (field.getDictionary() != null && dictionaries.lookup(field.getDictionary().getId()) == null) {
+        if (field.getDictionary() != null
+                && dictionaries.lookup(field.getDictionary().getId()) == null) {
             throw new UsageException(
                     "column " + field.getName() + " has a dictionary; open the sink with a provider that holds it");
         }

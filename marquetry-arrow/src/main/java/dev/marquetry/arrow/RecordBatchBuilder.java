@@ -38,7 +38,8 @@ final class RecordBatchBuilder implements BufferSink, AutoCloseable {
     }
 
     ArrowRecordBatch build(int rows) {
-        return new ArrowRecordBatch(rows, nodes, buffers, NoCompressionCodec.DEFAULT_BODY_COMPRESSION, dataBuffers, true);
+        return new ArrowRecordBatch(
+                rows, nodes, buffers, NoCompressionCodec.DEFAULT_BODY_COMPRESSION, dataBuffers, true);
     }
 
     @Override

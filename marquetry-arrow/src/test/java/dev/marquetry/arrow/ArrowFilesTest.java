@@ -81,7 +81,8 @@ class ArrowFilesTest extends ArrowCase {
     void refusesToAppendBesideOtherColumnsOrTransforms() {
         job.partitionBy("b=bucket(2,id)").writeTo(at("out"));
         Job append = job.ifExists(IfExists.APPEND);
-        assertThatThrownBy(() -> append.partitionBy("b=bucket(2,id)").columns("!text").writeTo(at("out")))
+        assertThatThrownBy(() ->
+                        append.partitionBy("b=bucket(2,id)").columns("!text").writeTo(at("out")))
                 .hasMessageContaining("columns differ");
         assertThatThrownBy(() -> append.partitionBy("b=bucket(3,id)").writeTo(at("out")))
                 .hasMessageContaining("Use the same keys");

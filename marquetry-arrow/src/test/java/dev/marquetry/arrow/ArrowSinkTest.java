@@ -43,8 +43,8 @@ class ArrowSinkTest extends ArrowCase {
         duck.execute("SET arrow_output_version = '" + (setting.contains("view") ? "1.4" : "1.0") + "'; SET " + setting);
         String query = "SELECT *, part::ENUM('k2', 'k1', 'k0') AS kind, moment::TIMESTAMP_S AS second FROM source";
         try (ArrowReader reader = duck.batches(query, allocator)) {
-            Result result = ArrowSink.writeAll(
-                    Marquetry.write().sortBy(SortKey.descending("id")), reader, at("out.parquet"));
+            Result result =
+                    ArrowSink.writeAll(Marquetry.write().sortBy(SortKey.descending("id")), reader, at("out.parquet"));
             assertThat(result.rows()).isEqualTo(5000);
         }
         assertThat(duck.rows("FROM '" + at("out.parquet") + "'")).isEqualTo(duck.rows(query + " ORDER BY id DESC"));
@@ -54,7 +54,11 @@ class ArrowSinkTest extends ArrowCase {
     void theSchemaComesBackWhole() throws Exception {
         Field zoned = new Field(
                 "at",
-                new FieldType(true, new ArrowType.Timestamp(TimeUnit.SECOND, "Asia/Tokyo"), null, Map.of("PARQUET:field_id", "7")),
+                new FieldType(
+                        true,
+                        new ArrowType.Timestamp(TimeUnit.SECOND, "Asia/Tokyo"),
+                        null,
+                        Map.of("PARQUET:field_id", "7")),
                 null);
         Field array = new Field(
                 "spans",
@@ -64,7 +68,8 @@ class ArrowSinkTest extends ArrowCase {
         try (ArrowSink sink = ArrowSink.open(Marquetry.write(), schema, at("out.parquet"))) {
             sink.commit();
         }
-        try (ArrowReader reader = new DatasetReader(Marquetry.read(at("out.parquet")).open(), allocator)) {
+        try (ArrowReader reader =
+                new DatasetReader(Marquetry.read(at("out.parquet")).open(), allocator)) {
             assertThat(reader.getVectorSchemaRoot().getSchema()).isEqualTo(schema);
         }
         assertThat(duck.rows("SELECT field_id FROM parquet_schema('" + at("out.parquet") + "') WHERE name = 'at'"))
@@ -81,7 +86,8 @@ class ArrowSinkTest extends ArrowCase {
     @Test
     void anOrderedDictionaryKeepsItsUnusedCategories() throws Exception {
         writeCoded(true, List.of("unused", "low", "high"), List.of("low"));
-        try (ArrowReader reader = new DatasetReader(Marquetry.read(at("out.parquet")).open(), allocator)) {
+        try (ArrowReader reader =
+                new DatasetReader(Marquetry.read(at("out.parquet")).open(), allocator)) {
             assertThat(reader.loadNextBatch()).isTrue();
             VectorSchemaRoot root = reader.getVectorSchemaRoot();
             assertThat(root.getVector(0).getField().getDictionary().isOrdered()).isTrue();
@@ -120,7 +126,8 @@ class ArrowSinkTest extends ArrowCase {
     @Test
     void namesTheColumnThatCannotBeStored() {
         Field interval = Field.nullable("wait", new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO));
-        Schema schema = new Schema(List.of(new Field("job", FieldType.nullable(new ArrowType.Struct()), List.of(interval))));
+        Schema schema =
+                new Schema(List.of(new Field("job", FieldType.nullable(new ArrowType.Struct()), List.of(interval))));
         assertThatThrownBy(() -> ArrowSink.open(Marquetry.write(), schema, at("out")))
                 .isInstanceOf(UnsupportedDataException.class)
                 .hasMessageContaining("column job.wait is of Arrow's type Interval");

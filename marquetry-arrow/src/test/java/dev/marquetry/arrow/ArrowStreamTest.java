@@ -74,7 +74,8 @@ class ArrowStreamTest extends ArrowCase {
     @Test
     void damageIsNeverAnInternalError() throws Exception {
         duck.execute("SET arrow_output_version = '1.4'; SET produce_arrow_string_view = true");
-        byte[] whole = stream("SELECT flag, price, text, numbers, nested, pairs, part::ENUM('k2', 'k1', 'k0') FROM source LIMIT 12");
+        byte[] whole = stream(
+                "SELECT flag, price, text, numbers, nested, pairs, part::ENUM('k2', 'k1', 'k0') FROM source LIMIT 12");
         Random random = new Random(1);
         int refused = 0;
         for (int i = 0; i < 400; i++) {

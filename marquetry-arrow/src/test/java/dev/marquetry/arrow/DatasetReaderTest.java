@@ -33,12 +33,14 @@ class DatasetReaderTest extends ArrowCase {
                 .where("part <> 'k0' AND price > 0")
                 .open();
         assertThat(duck.rows(new DatasetReader(dataset, allocator), allocator))
-                .isEqualTo(duck.rows("SELECT id, nested, part FROM source WHERE part <> 'k0' AND price > 0 ORDER BY part, id"));
+                .isEqualTo(duck.rows(
+                        "SELECT id, nested, part FROM source WHERE part <> 'k0' AND price > 0 ORDER BY part, id"));
     }
 
     @Test
     void mayBeClosedHalfway() throws Exception {
-        ArrowReader reader = new DatasetReader(Marquetry.read(duck.sourceFile(folder)).open(), allocator);
+        ArrowReader reader =
+                new DatasetReader(Marquetry.read(duck.sourceFile(folder)).open(), allocator);
         assertThat(reader.loadNextBatch()).isTrue();
         assertThat(reader.bytesRead()).isPositive();
         reader.close();
@@ -68,7 +70,8 @@ class DatasetReaderTest extends ArrowCase {
     @Test
     void keepsSparksTimestampsBeyondNanoseconds() throws Exception {
         assumeTrue(Files.isDirectory(CORPUS));
-        Dataset dataset = Marquetry.read(CORPUS.resolve("int96_from_spark.parquet")).open();
+        Dataset dataset =
+                Marquetry.read(CORPUS.resolve("int96_from_spark.parquet")).open();
         try (ArrowReader reader = new DatasetReader(dataset, allocator)) {
             assertThat(reader.loadNextBatch()).isTrue();
             VectorSchemaRoot root = reader.getVectorSchemaRoot();

@@ -74,7 +74,9 @@ final class ArrowFormat implements FileFormat {
                     arena);
         } catch (Failure failure) {
             // The engine places a shortage itself.
-            throw failure.kind() == Failure.Kind.MEMORY ? failure : failure.at("column " + options.column().name());
+            throw failure.kind() == Failure.Kind.MEMORY
+                    ? failure
+                    : failure.at("column " + options.column().name());
         }
     }
 

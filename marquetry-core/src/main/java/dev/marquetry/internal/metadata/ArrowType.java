@@ -85,7 +85,7 @@ public record ArrowType(byte id, int first, int second, int third) {
         };
     }
 
-    private static short unit(LogicalType.Unit unit) {
+    public static short unit(LogicalType.Unit unit) {
         return switch (unit) {
             case MILLIS -> TimeUnit.MILLISECOND;
             case MICROS -> TimeUnit.MICROSECOND;

@@ -59,7 +59,8 @@ record Array(ArrowType type, long length, @Nullable Region validity, List<Region
         }
         Region validity = parts.buffer(node.nulls() == 0 ? 0 : (length + 7) / Byte.SIZE);
         List<Region> buffers = buffers(type, length, parts);
-        long childSlots = type.id() == Type.Struct_ ? length : type.id() == Type.FixedSizeList ? length * type.first() : 0;
+        long childSlots =
+                type.id() == Type.Struct_ ? length : type.id() == Type.FixedSizeList ? length * type.first() : 0;
         List<Array> children = new ArrayList<>();
         for (ArrowField child : field.children()) {
             children.add(of(child, childSlots, parts));
@@ -102,7 +103,8 @@ record Array(ArrowType type, long length, @Nullable Region validity, List<Region
         Region buffer(long leastBytes) {
             Region buffer = next(buffers);
             if (buffer.length() < leastBytes) {
-                throw Faults.malformed("a buffer has " + buffer.length() + " bytes where " + leastBytes + " are needed");
+                throw Faults.malformed(
+                        "a buffer has " + buffer.length() + " bytes where " + leastBytes + " are needed");
             }
             return buffer;
         }

@@ -131,7 +131,8 @@ final class Dictionary {
         }
         DistinctValues table = promised.numbered(scratch);
         for (int i = 0, last = 0; i < nulls.size(); i++) {
-            int code = nulls.array()[i] != 0 ? last : table.codeOf(bytes.array(), offsets[i], offsets[i + 1] - offsets[i]);
+            int code =
+                    nulls.array()[i] != 0 ? last : table.codeOf(bytes.array(), offsets[i], offsets[i + 1] - offsets[i]);
             if (code < last || code >= promised.count()) {
                 throw Failure.unsupported("its ordered dictionary gains or reorders categories after the first batch."
                                 + " Send them all with the first, as unify_dictionaries() in pyarrow does")

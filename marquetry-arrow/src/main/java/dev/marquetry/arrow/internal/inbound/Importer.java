@@ -134,7 +134,8 @@ public final class Importer {
         for (Region buffer : batch.buffers()) {
             bytes += (double) buffer.length();
         }
-        double wanted = (double) Math.max(SLICE_BYTES, SLICE_BYTES_PER_COLUMN * schema.columns().size());
+        double wanted = (double)
+                Math.max(SLICE_BYTES, SLICE_BYTES_PER_COLUMN * schema.columns().size());
         int usual = (int) Math.max(1, Math.min(MOST_ROWS, wanted * (double) batch.rows() / bytes));
         int rows = usual;
         for (long done = 0; done < batch.rows(); ) {
@@ -158,7 +159,8 @@ public final class Importer {
         for (int i = 0; i < table.children().size(); i++) {
             ArrowField field = arrow.children().get(i);
             try {
-                fields.add(convert(field, root.members().get(i), table.children().get(i), Ranges.of(from, rows, arena), arena));
+                fields.add(convert(
+                        field, root.members().get(i), table.children().get(i), Ranges.of(from, rows, arena), arena));
             } catch (Failure failure) {
                 if (failure.kind() != Failure.Kind.MEMORY) {
                     throw failure.at("column " + field.name());
@@ -185,7 +187,11 @@ public final class Importer {
             List<ColumnData> members = new ArrayList<>();
             for (int i = 0; i < struct.members().size(); i++) {
                 members.add(convert(
-                        field.children().get(i), struct.members().get(i), array.children().get(i), ranges, arena));
+                        field.children().get(i),
+                        struct.members().get(i),
+                        array.children().get(i),
+                        ranges,
+                        arena));
             }
             return new ColumnData(size, slice.validity(), new ColumnData.Structs(members));
         }

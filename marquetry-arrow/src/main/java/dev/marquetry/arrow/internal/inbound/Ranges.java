@@ -88,7 +88,8 @@ final class Ranges {
             bitmap.read(start(range) >>> 3, bytes, 0, Layouts.bitmapBytes(skipped + length(range)));
             // Seven bytes at a time, so that a word holds them whatever bit they start at.
             for (int done = 0; done < length(range); done += 56) {
-                long word = Bytes.getLong(bytes, done >>> 3) >>> skipped & Bytes.mask(Math.min(56, length(range) - done));
+                long word =
+                        Bytes.getLong(bytes, done >>> 3) >>> skipped & Bytes.mask(Math.min(56, length(range) - done));
                 int bit = at + done;
                 bits[bit >>> 6] |= word << bit;
                 bits[(bit >>> 6) + 1] |= word >>> 1 >>> ~bit;

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.arrow.flatbuf.Precision;
 import org.apache.arrow.flatbuf.TimeUnit;
@@ -90,9 +91,14 @@ final class StoredTypes {
         ArrowType type = field.type();
         int first = type.first();
         String extension = field.metadata(ArrowField.EXTENSION_NAME);
-        Unit unit = first < TimeUnit.SECOND || first > TimeUnit.NANOSECOND
-                ? null
-                : Unit.values()[Math.max(0, first - TimeUnit.MILLISECOND)];
+        boolean zoned = !Objects.requireNonNullElse(field.zone(), "").isEmpty();
+        Unit unit =
+                switch (first) {
+                    case TimeUnit.SECOND, TimeUnit.MILLISECOND -> Unit.MILLIS;
+                    case TimeUnit.MICROSECOND -> Unit.MICROS;
+                    case TimeUnit.NANOSECOND -> Unit.NANOS;
+                    default -> null;
+                };
         return switch (type.id()) {
             case Type.Null -> AnnotatedElements.of(PhysicalType.INT32, null, new LogicalType.AlwaysNull());
             case Type.Bool -> plain(PhysicalType.BOOLEAN);
@@ -114,10 +120,7 @@ final class StoredTypes {
                 unit == null || type.second() != (unit == Unit.MILLIS ? Integer.SIZE : Long.SIZE)
                         ? null
                         : AnnotatedElements.time(unit, false);
-            case Type.Timestamp ->
-                unit == null
-                        ? null
-                        : AnnotatedElements.timestamp(unit, field.zone() != null && !field.zone().isEmpty());
+            case Type.Timestamp -> unit == null ? null : AnnotatedElements.timestamp(unit, zoned);
             case Type.Duration -> unit == null ? null : plain(PhysicalType.INT64);
             case Type.Utf8, Type.LargeUtf8, Type.Utf8View ->
                 AnnotatedElements.of(
@@ -126,8 +129,11 @@ final class StoredTypes {
                         "arrow.json".equals(extension) ? new LogicalType.Json() : new LogicalType.Text());
             case Type.Binary, Type.LargeBinary, Type.BinaryView -> plain(PhysicalType.BYTE_ARRAY);
             case Type.FixedSizeBinary -> {
+                if (first < 1) {
+                    yield null;
+                }
                 boolean uuid = first == UUID_BYTES && "arrow.uuid".equals(extension);
-                yield first < 1 ? null : fixed(first, uuid ? new LogicalType.Uuid() : new LogicalType.None());
+                yield fixed(first, uuid ? new LogicalType.Uuid() : new LogicalType.None());
             }
             default -> null;
         };

@@ -23,7 +23,8 @@ final class StoredValues {
     private StoredValues() {}
 
     /** May overwrite {@code bytes}. */
-    static ColumnData of(byte[] bytes, int size, long @Nullable [] validity, ArrowType type, Column column, Arena arena) {
+    static ColumnData of(
+            byte[] bytes, int size, long @Nullable [] validity, ArrowType type, Column column, Arena arena) {
         int width = Math.max(1, Layouts.width(type));
         clearNulls(bytes, size, validity, width);
         if (type.id() == Type.Decimal && width > column.typeLength()) {

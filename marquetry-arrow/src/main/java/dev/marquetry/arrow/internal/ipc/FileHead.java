@@ -38,8 +38,8 @@ public final class FileHead {
         this.start = start(schema);
         long end = start.length;
         for (Chunk values : dictionaries) {
-            byte[] header =
-                    Chunk.header((long) headers.size(), values.rows(), List.of(values)).write();
+            byte[] header = Chunk.header((long) headers.size(), values.rows(), List.of(values))
+                    .write();
             headers.add(header);
             blocks.add(new Block(end, header.length, values.storedSize()));
             end += header.length + values.storedSize();

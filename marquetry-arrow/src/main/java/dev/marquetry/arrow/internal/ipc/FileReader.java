@@ -21,12 +21,12 @@ public final class FileReader {
         this.file = file;
         this.arena = arena;
         int tailBytes = Integer.BYTES + Framing.MAGIC.length;
-        ByteBuffer tail = read(file.length() - tailBytes, tailBytes);
+        ByteBuffer tail = read(file.length() - tailBytes, tailBytes, arena);
         int length = tail.getInt();
         if (!tail.equals(ByteBuffer.wrap(Framing.MAGIC))) {
             throw damaged();
         }
-        this.footer = Footer.getRootAsFooter(read(file.length() - tailBytes - length, length));
+        this.footer = Footer.getRootAsFooter(read(file.length() - tailBytes - length, length, arena));
     }
 
     public static long rows(InputFile file, Arena arena) {
@@ -49,10 +49,11 @@ public final class FileReader {
         long rows = 0;
         for (int i = 0; i < footer.recordBatchesLength(); i++) {
             Block block = footer.recordBatches(i);
-            ByteBuffer metadata =
-                    read(block.offset() + Framing.PREFIX_BYTES, block.metaDataLength() - Framing.PREFIX_BYTES);
-            rows += Header.read(metadata).rows();
-            arena.release(metadata.array());
+            try (Arena scratch = arena.open()) {
+                ByteBuffer metadata = read(
+                        block.offset() + Framing.PREFIX_BYTES, block.metaDataLength() - Framing.PREFIX_BYTES, scratch);
+                rows += Header.read(metadata).rows();
+            }
         }
         return rows;
     }
@@ -66,11 +67,11 @@ public final class FileReader {
         return schema;
     }
 
-    private ByteBuffer read(long position, int length) {
+    private ByteBuffer read(long position, int length, Arena target) {
         if (position < 0 || length < 0 || length > Framing.MAX_METADATA_BYTES || length > file.length() - position) {
             throw damaged();
         }
-        byte[] bytes = arena.bytes(length);
+        byte[] bytes = target.bytes(length);
         file.read(position, bytes, 0, length);
         return ByteBuffer.wrap(bytes, 0, length).slice().order(ByteOrder.LITTLE_ENDIAN);
     }

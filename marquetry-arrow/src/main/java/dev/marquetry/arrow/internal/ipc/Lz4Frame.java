@@ -43,7 +43,7 @@ final class Lz4Frame extends InputStream {
         }
         int flags = header[Integer.BYTES];
         this.blockChecksums = (flags & BLOCK_CHECKSUMS) != 0;
-        this.blockBytes = 256 << 2 * (header[Integer.BYTES + 1] >> 4 & 7);
+        this.blockBytes = 256 << (2 * ((header[Integer.BYTES + 1] >> 4) & 7));
         this.stored = arena.bytes((long) blockBytes + Long.BYTES);
         this.plain = arena.bytes((long) HISTORY_BYTES + blockBytes);
         this.joined = new ByteSink(arena);

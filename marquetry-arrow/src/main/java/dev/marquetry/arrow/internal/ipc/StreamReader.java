@@ -159,8 +159,9 @@ public final class StreamReader {
         Region region = inflated.region(inflated.length(), size);
         InputStream frame = stored.stream(start + Long.BYTES, length - Long.BYTES);
         try (Arena arena = budget.open();
-                InputStream plain =
-                        codec == CompressionType.ZSTD ? Codecs.stream(Codec.ZSTD, frame, arena) : new Lz4Frame(frame, arena)) {
+                InputStream plain = codec == CompressionType.ZSTD
+                        ? Codecs.stream(Codec.ZSTD, frame, arena)
+                        : new Lz4Frame(frame, arena)) {
             if (!inflated.append(plain, size) || plain.read() >= 0) {
                 throw Faults.malformed("a compressed buffer does not yield the " + size + " bytes that it declares");
             }

@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
  * @param field its Arrow field, whose children are those of the parts
  * @param categories what its dictionary lists, if it has one
  */
-public record Export(ArrowField field, Node node, List<Export> parts, @Nullable Categories categories) {
+public record Export(
+        ArrowField field,
+        Node node,
+        List<Export> parts,
+        @Nullable Categories categories) {
     /** Writes the arrays of a whole field. */
     public void write(ColumnData data, BufferSink out, Arena arena) {
         write(data, Slots.of(data), false, -1, out, arena);
@@ -55,16 +59,20 @@ public record Export(ArrowField field, Node node, List<Export> parts, @Nullable 
     /** Writes the values of this field's dictionary. */
     public void writeDictionary(BufferSink out, Arena arena) {
         Column column = ((Node.Leaf) node).column();
-        Vector values = Vector.of(Objects.requireNonNull(categories).numbered(arena).entries(), arena);
+        Vector values =
+                Vector.of(Objects.requireNonNull(categories).numbered(arena).entries(), arena);
         Schema alone = Schema.of(List.of(
-                SchemaElement.group("", null, 1), Leaves.placed(column.element(), "", Repetition.REQUIRED, null, null)));
+                SchemaElement.group("", null, 1),
+                Leaves.placed(column.element(), "", Repetition.REQUIRED, null, null)));
         ColumnData data = new BatchAssembler(alone).assemble(0, List.of(values), arena);
         Slots.of(data).begin(data, false, out, arena);
         LeafValues.write(data, column, field.type(), Slots.of(data), out, arena);
     }
 
     int firstLeaf() {
-        return node instanceof Node.Leaf leaf ? leaf.column().index() : parts.get(0).firstLeaf();
+        return node instanceof Node.Leaf leaf
+                ? leaf.column().index()
+                : parts.get(0).firstLeaf();
     }
 
     /** The position of the part that holds a leaf. */

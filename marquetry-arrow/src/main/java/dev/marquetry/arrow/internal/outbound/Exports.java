@@ -32,7 +32,8 @@ public final class Exports {
      * @param categories by column; one whose categories are not known has plain values
      * @param leastDecimalBits the narrowest decimals that the receiver knows
      */
-    public Exports(Schema schema, List<KeyValue> footerKeys, Map<Integer, Categories> categories, int leastDecimalBits) {
+    public Exports(
+            Schema schema, List<KeyValue> footerKeys, Map<Integer, Categories> categories, int leastDecimalBits) {
         this.categories = categories;
         this.leastDecimalBits = leastDecimalBits;
         this.fromSpark = footerKeys.stream().anyMatch(entry -> entry.key().startsWith(SPARK_KEYS));
@@ -89,11 +90,13 @@ public final class Exports {
             return element;
         }
         if (declared.type().id() != Type.Map) {
-            return new ArrowField("entries", false, ArrowType.of(Type.Struct_), null, null, List.of(), List.of(element));
+            return new ArrowField(
+                    "entries", false, ArrowType.of(Type.Struct_), null, null, List.of(), List.of(element));
         }
         ArrowField key = element.children().get(0);
         List<ArrowField> members = List.of(
-                new ArrowField(key.name(), false, key.type(), key.zone(), key.dictionary(), key.metadata(), key.children()),
+                new ArrowField(
+                        key.name(), false, key.type(), key.zone(), key.dictionary(), key.metadata(), key.children()),
                 element.children().get(1));
         return new ArrowField(element.name(), false, element.type(), null, null, element.metadata(), members);
     }
@@ -136,7 +139,9 @@ public final class Exports {
         String extension = meaning instanceof LogicalType.Uuid && column.typeLength() == 16
                 ? "arrow.uuid"
                 : meaning instanceof LogicalType.Json && column.type() == PhysicalType.BYTE_ARRAY ? "arrow.json" : null;
-        if (extension != null && declared.dictionary() == null && declared.metadata(ArrowField.EXTENSION_NAME) == null) {
+        if (extension != null
+                && declared.dictionary() == null
+                && declared.metadata(ArrowField.EXTENSION_NAME) == null) {
             metadata.add(KeyValue.of(ArrowField.EXTENSION_NAME, extension));
             metadata.add(KeyValue.of("ARROW:extension:metadata", ""));
         }

@@ -26,7 +26,7 @@ final class LeafTypes {
         if (unit != null && (unit != LogicalType.Unit.MILLIS || declared.first() != TimeUnit.SECOND)) {
             // A finer unit than the stored one has a shorter range.
             int bits = declared.id() != Type.Time ? 0 : unit == LogicalType.Unit.MILLIS ? Integer.SIZE : Long.SIZE;
-            type = new ArrowType(declared.id(), TimeUnit.MILLISECOND + unit.ordinal(), bits, 0);
+            type = new ArrowType(declared.id(), ArrowType.unit(unit), bits, 0);
         }
         return holds(type, column) ? type : physical(column);
     }
@@ -50,7 +50,9 @@ final class LeafTypes {
                 (integer || column.type() == PhysicalType.INT96)
                         && type.first() >= TimeUnit.SECOND
                         && type.first() <= TimeUnit.NANOSECOND;
-            default -> (Layouts.isText(type) || Layouts.isBinary(type)) && Shape.of(column).binary();
+            default ->
+                (Layouts.isText(type) || Layouts.isBinary(type))
+                        && Shape.of(column).binary();
         };
     }
 

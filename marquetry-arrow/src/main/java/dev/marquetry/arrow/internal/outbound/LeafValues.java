@@ -86,7 +86,8 @@ final class LeafValues {
     private static int packBits(byte[] bytes, int count) {
         Bytes.putLong(bytes, count, 0);
         for (int i = 0; i < Layouts.bitmapBytes(count); i++) {
-            bytes[i] = (byte) (((Bytes.getLong(bytes, i * Byte.SIZE) & 0x0101010101010101L) * 0x0102040810204080L) >>> 56);
+            bytes[i] =
+                    (byte) (((Bytes.getLong(bytes, i * Byte.SIZE) & 0x0101010101010101L) * 0x0102040810204080L) >>> 56);
         }
         return Layouts.bitmapBytes(count);
     }
