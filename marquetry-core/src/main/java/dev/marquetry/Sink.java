@@ -69,7 +69,10 @@ public final class Sink implements AutoCloseable {
         return result;
     }
 
-    /** Discards all rows unless they were committed. Returns when the sink's threads, memory and files are gone. */
+    /**
+     * Discards all rows unless they were committed. Returns when the sink's threads, memory and files are gone, so a
+     * {@link ProgressListener}, which runs on those threads, must not call it; a listener cancels by throwing.
+     */
     @Override
     public void close() {
         job.close();

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.marquetry.Batch;
 import dev.marquetry.BinaryColumn;
 import dev.marquetry.CancelledException;
+import dev.marquetry.Column;
 import dev.marquetry.Field;
 import dev.marquetry.IfExists;
 import dev.marquetry.InsufficientMemoryException;
@@ -32,6 +33,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
@@ -305,6 +308,51 @@ class SinkTest {
         }
         ids.sort(null);
         assertThat(ids).isEqualTo(range(0, 40_000));
+    }
+
+    @Test
+    void aWideTableFitsASmallBudget() throws SQLException {
+        Schema.Builder builder = Schema.builder();
+        List<Column> columns = new ArrayList<>();
+        for (int column = 0; column < 1500; column++) {
+            builder.optional("c" + column, column % 2 == 0 ? Type.Kind.INT32 : Type.Kind.STRING);
+            columns.add(rows(column, column + 1000).column(column % 2 == 0 ? "id" : "note"));
+        }
+        Schema wide = builder.build();
+        try (Sink sink = TIGHT.sortBy(SortKey.descending("c0")).openSink(wide, file)) {
+            sink.write(Batch.of(wide, columns));
+            sink.commit();
+        }
+        try (DuckDb duckDb = new DuckDb()) {
+            assertThat(duckDb.query("SELECT c1499 FROM " + DuckDb.scan(file)))
+                    .hasSize(1000)
+                    .startsWith("note 2498")
+                    .endsWith("note 1499");
+        }
+    }
+
+    @Test
+    void codedTextWeighsWhatItStandsFor() throws SQLException {
+        BinaryColumn notes = BinaryColumn.coded(new int[3000], BinaryColumn.of(padded(1, 10_000)), 3000);
+        Batch plain = rows(0, 3000);
+        write(TIGHT, file, Batch.of(SCHEMA, plain.column(0), plain.column(1), notes));
+
+        try (DuckDb duckDb = new DuckDb()) {
+            assertThat(duckDb.query("SELECT sum(length(note)) FROM " + DuckDb.scan(file)))
+                    .containsExactly("30000000");
+        }
+    }
+
+    @Test
+    void aSinkWorksOnTheExecutorThatItsWriterOccupies() throws Exception {
+        ExecutorService executor = Executors.newSingleThreadExecutor();
+        try {
+            executor.submit(() -> write(TIGHT.executor(executor), file, rows(0, 100_000)))
+                    .get();
+        } finally {
+            executor.shutdown();
+        }
+        assertThat(ids(file)).isEqualTo(range(0, 100_000));
     }
 
     private static Result write(Job job, Path output, Batch... batches) {
