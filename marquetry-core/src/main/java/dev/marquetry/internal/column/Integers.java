@@ -84,18 +84,18 @@ public final class Integers implements Values {
     /** Reads {@code table[value - min()]} for {@code count} values, whose bounds must lie within the table. */
     public void lookUp(int from, int count, int[] table, long[] target) {
         reserve(0);
-        packing.lookUp(data, from, count, table, min, target);
+        packing.lookUp(data, from, count, table, target);
     }
 
     /** Sets {@code table[value - min()]} to 1 for {@code count} values, likewise. */
     public void mark(int from, int count, int[] table) {
         reserve(0);
-        packing.mark(data, from, count, table, min);
+        packing.mark(data, from, count, table);
     }
 
     /** The values of a sequence of levels, which all fit a byte. Runs are expanded into {@code scratch}, not in place. */
     public byte[] levels(Arena scratch) {
-        if (runs == null && packing.width() == Byte.BYTES && packing.base() == 0) {
+        if (runs == null && packing.width() == Byte.BYTES) {
             return data;
         }
         byte[] levels = scratch.bytes(size);
@@ -152,16 +152,16 @@ public final class Integers implements Values {
         checkRoom(count);
         if (count > 0 && (runs == null || !runs.add(batch, count))) {
             reserve(count);
-            packing.pack(batch, 0, count, data, size);
+            packing.pack(batch, count, data, size);
         }
         size += count;
     }
 
-    /** Appends packed values that lie within the bounds already. */
-    public void appendAdmitted(Packing sourcePacking, byte[] source, int from, int count) {
+    /** Appends packed values, from a byte offset, that lie within the bounds already. */
+    public void appendAdmitted(Packing sourcePacking, byte[] source, int offset, int count) {
         if (count > 0) {
             reserve(count);
-            packing.repack(sourcePacking, source, from, count, data, size);
+            packing.repack(sourcePacking, source, offset, count, data, size);
             size += count;
         }
     }
@@ -170,7 +170,7 @@ public final class Integers implements Values {
         Runs sourceRuns = source.runs;
         if (sourceRuns == null) {
             admit(source.min, source.max);
-            appendAdmitted(source.packing, source.data, from, count);
+            appendAdmitted(source.packing, source.data, from * source.packing.width(), count);
             return;
         }
         for (int run = sourceRuns.find(from), position = from; position < from + count; run++) {
@@ -209,8 +209,7 @@ public final class Integers implements Values {
             // In batches, so that the compiler meets a short method many times and not one endless loop.
             for (int done = 0; done < chosen.size(); done += BATCH) {
                 int count = Math.min(BATCH, chosen.size() - done);
-                selected.packing.gather(
-                        packing, data, chosen.indexes(), chosen.offset() + done, count, selected.data, done);
+                packing.gather(data, chosen.indexes(), chosen.offset() + done, count, selected.data, done);
             }
             selected.size = chosen.size();
         }
@@ -225,7 +224,7 @@ public final class Integers implements Values {
         max = Long.MIN_VALUE;
     }
 
-    /** Leaves the values packed, within a packing that holds the bounds, with room for {@code count} more. */
+    /** Leaves the values packed, in the packing of their bounds, with room for {@code count} more. */
     private void reserve(int count) {
         long needed = (long) size + count;
         if (runs != null) {
@@ -240,14 +239,18 @@ public final class Integers implements Values {
                 packing.fill(runs.value(run), runs.end(run) - runs.start(run), data, runs.start(run));
             }
             runs = null;
-        } else if (!packing.holds(min, max)) {
-            repack(packing.widened(min, max), needed);
-        } else if (needed * packing.width() > data.length - Arena.PADDING) {
-            repack(packing, needed);
+        } else if (min != packing.base()
+                || !packing.holds(max)
+                || needed * packing.width() > data.length - Arena.PADDING) {
+            repack(Packing.of(min, max), needed);
         }
     }
 
     private void repack(Packing next, long needed) {
+        if (next.width() == packing.width() && needed * next.width() <= data.length - Arena.PADDING) {
+            packing = next;
+            return;
+        }
         byte[] larger = arena.bytes(
                 needed <= expected
                         ? (long) expected * next.width()

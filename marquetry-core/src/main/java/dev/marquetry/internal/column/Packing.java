@@ -1,35 +1,27 @@
 package dev.marquetry.internal.column;
 
 import dev.marquetry.internal.memory.Bytes;
+import java.util.Arrays;
 
 /**
- * How integers are narrowed: each is stored as its distance from {@code base} in {@code width} bytes. The kernels move
- * whole words and let each store overwrite the spare bytes of the one before, so one loop serves every width. The
- * hottest also have loops for one and two bytes, where a fixed stride halves their time.
+ * How integers are narrowed: only the lowest {@code width} bytes of each are stored, and {@code base}, which no value
+ * is below, restores the rest. So values of one width are the same bytes whatever their base, and a range can move
+ * without a value being touched. The kernels move whole words and let each store overwrite the spare bytes of the one
+ * before, so one loop serves every width. The hottest also have loops for the narrowest, where a fixed stride halves
+ * their time.
  */
 public record Packing(int width, long base) {
-    /** The narrowest packing for a range. A base of zero is preferred, so that most packings are equal. */
+    /** The narrowest packing for a range. */
     public static Packing of(long min, long max) {
-        int width = widthOf(max - min);
-        return new Packing(width, width == Long.BYTES || (min >= 0 && widthOf(max) == width) ? 0 : min);
+        return new Packing(Math.max(1, (Bytes.bitWidth(max - min) + 7) / Byte.SIZE), min);
     }
 
-    /** A wider packing with room on both sides of the range; as it always widens, values are repacked few times. */
-    Packing widened(long min, long max) {
-        int wider = Math.max(width + 1, widthOf(max - min));
-        if (wider >= Long.BYTES) {
-            return new Packing(Long.BYTES, 0);
-        }
-        return new Packing(wider, min - (Bytes.mask(wider * Byte.SIZE) - (max - min)) / 2);
-    }
-
-    boolean holds(long min, long max) {
-        return width == Long.BYTES
-                || (Long.compareUnsigned(min - base, max - base) <= 0 && Long.compareUnsigned(max - base, mask()) <= 0);
+    boolean holds(long value) {
+        return ((value - base) & ~mask()) == 0;
     }
 
     long get(byte[] data, int index) {
-        return base + (Bytes.getLong(data, index * width) & mask());
+        return restore(Bytes.getLong(data, index * width), base, mask());
     }
 
     void unpack(byte[] data, int from, int count, long[] target) {
@@ -37,7 +29,7 @@ public record Packing(int width, long base) {
         long offset = base;
         long mask = mask();
         for (int i = 0, position = from * step; i < count; i++, position += step) {
-            target[i] = offset + (Bytes.getLong(data, position) & mask);
+            target[i] = restore(Bytes.getLong(data, position), offset, mask);
         }
     }
 
@@ -46,90 +38,119 @@ public record Packing(int width, long base) {
         long offset = base;
         long mask = mask();
         for (int i = from; i < to; i++) {
-            target[i] = offset + (Bytes.getLong(data, indexes[i] * step) & mask);
+            target[i] = restore(Bytes.getLong(data, indexes[i] * step), offset, mask);
         }
     }
 
-    /** Puts {@code table[value - first]} for each value at the start of {@code target}. */
-    void lookUp(byte[] data, int from, int count, int[] table, long first, long[] target) {
-        int shift = (int) (base - first);
+    /** Puts {@code table[value - base]} for each value at the start of {@code target}. */
+    void lookUp(byte[] data, int from, int count, int[] table, long[] target) {
         if (width == Byte.BYTES) {
-            lookUpBytes(data, from, count, table, shift, target);
+            lookUpBytes(data, from, count, table, (int) base, target);
         } else {
-            lookUpWords(data, from, count, table, shift, target);
+            lookUpWords(data, from, count, table, target);
         }
     }
 
-    private static void lookUpBytes(byte[] data, int from, int count, int[] table, int shift, long[] target) {
+    private static void lookUpBytes(byte[] data, int from, int count, int[] table, int first, long[] target) {
         for (int i = 0; i < count; i++) {
-            target[i] = table[(data[from + i] & 0xFF) + shift];
+            target[i] = table[(data[from + i] - first) & 0xFF];
         }
     }
 
-    private void lookUpWords(byte[] data, int from, int count, int[] table, int shift, long[] target) {
+    private void lookUpWords(byte[] data, int from, int count, int[] table, long[] target) {
         int step = width;
+        int first = (int) base;
         int mask = (int) mask();
         for (int i = 0, position = from * step; i < count; i++, position += step) {
-            target[i] = table[(Bytes.getInt(data, position) & mask) + shift];
+            target[i] = table[(Bytes.getInt(data, position) - first) & mask];
         }
     }
 
-    /** Sets {@code table[value - first]} to 1 for each value. */
-    void mark(byte[] data, int from, int count, int[] table, long first) {
+    /** Sets {@code table[value - base]} to 1 for each value. */
+    void mark(byte[] data, int from, int count, int[] table) {
         int step = width;
-        int shift = (int) (base - first);
+        int first = (int) base;
         int mask = (int) mask();
         for (int i = 0, position = from * step; i < count; i++, position += step) {
-            table[(Bytes.getInt(data, position) & mask) + shift] = 1;
+            table[(Bytes.getInt(data, position) - first) & mask] = 1;
         }
     }
 
-    void pack(long[] values, int from, int count, byte[] data, int at) {
-        int step = width;
-        long offset = base;
-        if (step == Byte.BYTES) {
-            for (int i = 0; i < count; i++) {
-                data[at + i] = (byte) (values[from + i] - offset);
-            }
-            return;
+    void pack(long[] values, int count, byte[] data, int at) {
+        if (width == Byte.BYTES) {
+            packBytes(values, count, data, at);
+        } else {
+            packWords(values, count, data, at);
         }
-        for (int i = from, position = at * step; i < from + count; i++, position += step) {
-            Bytes.putLong(data, position, values[i] - offset);
+    }
+
+    private static void packBytes(long[] values, int count, byte[] data, int at) {
+        for (int i = 0; i < count; i++) {
+            data[at + i] = (byte) values[i];
+        }
+    }
+
+    private void packWords(long[] values, int count, byte[] data, int at) {
+        int step = width;
+        for (int i = 0, position = at * step; i < count; i++, position += step) {
+            Bytes.putLong(data, position, values[i]);
         }
     }
 
     void fill(long value, int count, byte[] data, int at) {
         int step = width;
-        long stored = value - base;
-        for (int i = 0, position = at * step; i < count; i++, position += step) {
-            Bytes.putLong(data, position, stored);
-        }
-    }
-
-    /** Copies values that are in another packing into this one. */
-    void repack(Packing old, byte[] source, int from, int count, byte[] data, int at) {
-        int step = width;
-        int oldStep = old.width;
-        if (step == oldStep && base == old.base) {
-            System.arraycopy(source, from * step, data, at * step, count * step);
+        if (step == Byte.BYTES) {
+            Arrays.fill(data, at, at + count, (byte) value);
             return;
         }
-        long mask = old.mask();
-        long shift = old.base - base;
-        for (int i = 0, read = from * oldStep, write = at * step; i < count; i++, read += oldStep, write += step) {
-            Bytes.putLong(data, write, (Bytes.getLong(source, read) & mask) + shift);
+        for (int i = 0, position = at * step; i < count; i++, position += step) {
+            Bytes.putLong(data, position, value);
         }
     }
 
-    /** Copies chosen values from a packing that is at least as wide; the bytes past this width do not matter. */
-    void gather(Packing old, byte[] source, int[] indexes, int from, int count, byte[] data, int at) {
-        long shift = old.base - base;
-        if (old.width == Byte.BYTES) {
-            gatherBytes(source, indexes, from, count, (int) shift, data, at);
+    /** Copies values in another packing, which start at a byte offset, into this one. */
+    void repack(Packing old, byte[] source, int offset, int count, byte[] data, int at) {
+        int step = width;
+        int oldStep = old.width;
+        if (step == oldStep) {
+            System.arraycopy(source, offset, data, at * step, count * step);
+            return;
+        }
+        long oldBase = old.base;
+        long mask = old.mask();
+        for (int i = 0, read = offset, write = at * step; i < count; i++, read += oldStep, write += step) {
+            Bytes.putLong(data, write, restore(Bytes.getLong(source, read), oldBase, mask));
+        }
+    }
+
+    /** Copies chosen values. */
+    void gather(byte[] source, int[] indexes, int from, int count, byte[] data, int at) {
+        if (width == Byte.BYTES) {
+            gatherBytes(source, indexes, from, count, data, at);
         } else if (width == Short.BYTES) {
-            gatherShorts(source, old.width, indexes, from, count, (int) shift, data, at);
+            gatherShorts(source, indexes, from, count, data, at);
         } else {
-            gatherWords(source, old.width, indexes, from, count, shift, data, at);
+            gatherWords(source, indexes, from, count, data, at);
+        }
+    }
+
+    private static void gatherBytes(byte[] source, int[] indexes, int from, int count, byte[] data, int at) {
+        for (int i = 0; i < count; i++) {
+            data[at + i] = source[indexes[from + i]];
+        }
+    }
+
+    private static void gatherShorts(byte[] source, int[] indexes, int from, int count, byte[] data, int at) {
+        for (int i = 0; i < count; i++) {
+            Bytes.putShort(
+                    data, (at + i) * Short.BYTES, Bytes.getUnsignedShort(source, indexes[from + i] * Short.BYTES));
+        }
+    }
+
+    private void gatherWords(byte[] source, int[] indexes, int from, int count, byte[] data, int at) {
+        int step = width;
+        for (int i = from, write = at * step; i < from + count; i++, write += step) {
+            Bytes.putLong(data, write, Bytes.getLong(source, indexes[i] * step));
         }
     }
 
@@ -154,33 +175,11 @@ public record Packing(int width, long base) {
         return write / step;
     }
 
-    private static void gatherBytes(byte[] source, int[] indexes, int from, int count, int shift, byte[] data, int at) {
-        for (int i = 0; i < count; i++) {
-            data[at + i] = (byte) (source[indexes[from + i]] + shift);
-        }
-    }
-
-    private static void gatherShorts(
-            byte[] source, int oldStep, int[] indexes, int from, int count, int shift, byte[] data, int at) {
-        for (int i = 0; i < count; i++) {
-            int value = Bytes.getUnsignedShort(source, indexes[from + i] * oldStep) + shift;
-            Bytes.putShort(data, (at + i) * Short.BYTES, value);
-        }
-    }
-
-    private void gatherWords(
-            byte[] source, int oldStep, int[] indexes, int from, int count, long shift, byte[] data, int at) {
-        int step = width;
-        for (int i = from, write = at * step; i < from + count; i++, write += step) {
-            Bytes.putLong(data, write, Bytes.getLong(source, indexes[i] * oldStep) + shift);
-        }
+    private static long restore(long stored, long base, long mask) {
+        return base + ((stored - base) & mask);
     }
 
     private long mask() {
         return -1L >>> -(width * Byte.SIZE);
-    }
-
-    private static int widthOf(long unsigned) {
-        return Math.max(1, (Bytes.bitWidth(unsigned) + 7) / Byte.SIZE);
     }
 }

@@ -1,5 +1,7 @@
 package dev.marquetry.internal.parquet.read;
 
+import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Packing;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.ByteSource;
@@ -30,11 +32,31 @@ final class PlainDecoder implements ValueDecoder {
             target.binaries().appendPlain(page, count);
             return;
         }
+        Integers numbers = target.integers();
         for (int done = 0; done < count; done += Values.BATCH) {
+            if (isPackedAsPlain(numbers)) {
+                copy(count - done, numbers);
+                return;
+            }
             int length = Math.min(Values.BATCH, count - done);
             readNumbers(length, batch);
-            target.integers().append(batch, length);
+            numbers.append(batch, length);
         }
+    }
+
+    /** Once numbers need all of their bytes, as floats and hashes do, nothing is gained by learning their range. */
+    private boolean isPackedAsPlain(Integers numbers) {
+        return numbers.runs() == null
+                && numbers.packing().width() == column.typeLength()
+                && column.type() != PhysicalType.BOOLEAN
+                && column.order() != SortOrder.DECIMAL;
+    }
+
+    private void copy(int count, Integers numbers) {
+        int width = column.typeLength();
+        long lowest = -1L << (width * Byte.SIZE - 1);
+        numbers.admit(lowest, ~lowest);
+        numbers.appendAdmitted(new Packing(width, lowest), page.array(), page.skip((long) count * width), count);
     }
 
     /** Reads numbers, sign-extended, into the start of {@code target}. */
