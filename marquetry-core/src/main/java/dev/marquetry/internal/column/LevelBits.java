@@ -16,13 +16,14 @@ final class LevelBits {
     private static final int WORDS_PER_BATCH = Values.BATCH / Long.SIZE;
 
     private final int size;
+    private final int words;
     private final long[] bits;
     private final int[] before;
 
     /** The levels must be below 128. */
     LevelBits(Integers levels, int threshold, Arena arena) {
         this.size = levels.size();
-        int words = size / Long.SIZE + 1;
+        this.words = size / Long.SIZE + 1;
         this.bits = arena.longs(words);
         this.before = arena.ints(words + 1L);
         before[0] = 0;
@@ -32,6 +33,7 @@ final class LevelBits {
                 compare(bytes, (0x80 - threshold) * EACH_BYTE, from, Math.min(words, from + WORDS_PER_BATCH));
             }
         }
+        bits[words - 1] &= (1L << size) - 1;
     }
 
     /** How many bits are set before an entry, or before the end. */
@@ -39,17 +41,18 @@ final class LevelBits {
         return before[entry >>> 6] + Long.bitCount(bits[entry >>> 6] & ((1L << entry) - 1));
     }
 
-    /** Selects, among the set bits, those of the selected entries. */
-    Selection among(Selection entries, Arena arena) {
-        if (entries instanceof Selection.Indexes chosen) {
-            int[] ranks = arena.ints(chosen.size() + 1L);
-            int count = 0;
-            for (int from = 0; from < chosen.size(); from += Values.BATCH) {
-                count = rankSet(chosen, from, Math.min(chosen.size(), from + Values.BATCH), ranks, count);
-            }
-            return new Selection.Indexes(ranks, 0, count);
+    /** Selects, among the set bits, those of some entries, whose own bits are given in their new order. */
+    Selection among(Selection.Indexes entries, LevelBits gathered, Arena arena) {
+        int count = gathered.countBefore(gathered.size);
+        int[] ranks = arena.ints(count);
+        for (int from = 0; from < gathered.words; from += WORDS_PER_BATCH) {
+            rankSet(entries, gathered, from, Math.min(gathered.words, from + WORDS_PER_BATCH), ranks);
         }
-        Selection.Ranges ranges = (Selection.Ranges) entries;
+        return new Selection.Indexes(ranks, 0, count);
+    }
+
+    /** Selects, among the set bits, those of some ranges of entries. */
+    Selection among(Selection.Ranges ranges, Arena arena) {
         int[] starts = arena.ints(ranges.count());
         int[] lengths = arena.ints(ranges.count());
         int total = 0;
@@ -63,7 +66,7 @@ final class LevelBits {
     int[] listClear(Arena arena) {
         int count = size - countBefore(size);
         int[] entries = arena.ints(count + 1L + Long.SIZE);
-        int words = size / Long.SIZE + 1;
+
         for (int from = 0; from < words; from += WORDS_PER_BATCH) {
             listClear(from, Math.min(words, from + WORDS_PER_BATCH), entries);
         }
@@ -89,16 +92,15 @@ final class LevelBits {
         }
     }
 
-    /** A clear entry's rank is written too, and overwritten by the next, as the bits follow no pattern to branch on. */
-    private int rankSet(Selection.Indexes chosen, int from, int to, int[] ranks, int firstCount) {
-        int[] indexes = chosen.indexes();
-        int count = firstCount;
-        for (int i = chosen.offset() + from, end = chosen.offset() + to; i < end; i++) {
-            int entry = indexes[i];
-            ranks[count] = countBefore(entry);
-            count += (int) (bits[entry >>> 6] >>> entry) & 1;
+    private void rankSet(Selection.Indexes entries, LevelBits gathered, int from, int to, int[] ranks) {
+        int[] indexes = entries.indexes();
+        for (int index = from; index < to; index++) {
+            int first = entries.offset() + index * Long.SIZE;
+            int at = gathered.before[index];
+            for (long set = gathered.bits[index]; set != 0; set &= set - 1) {
+                ranks[at++] = countBefore(indexes[first + Long.numberOfTrailingZeros(set)]);
+            }
         }
-        return count;
     }
 
     private int rankRanges(Selection.Ranges ranges, int from, int to, int[] starts, int[] lengths) {

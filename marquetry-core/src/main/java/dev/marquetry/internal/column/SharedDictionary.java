@@ -19,9 +19,9 @@ public final class SharedDictionary implements AutoCloseable {
     private static final int MAX_BYTES = 16 << 20;
 
     /** A dictionary grows past this size only while at least a fifth of what it is offered is known. */
-    private static final int SMALL_ENTRIES = 1 << 16;
+    private static final int SMALL_ENTRIES = 1 << 17;
 
-    private static final int SMALL_BYTES = 2 << 20;
+    private static final int SMALL_BYTES = 4 << 20;
 
     /** The table's slots and the start of an entry, at their emptiest. */
     private static final int BYTES_PER_ENTRY = 72;

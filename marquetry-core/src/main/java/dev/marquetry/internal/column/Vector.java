@@ -203,8 +203,13 @@ public final class Vector {
                     target,
                     shape.maxRepetition() == 0 ? repetitions : repetitions.select(entries, target),
                     shape.maxDefinition() == 0 ? definitions : definitions.select(entries, target));
-            selected.values = values().select(
-                            valueCount() == entries() ? entries : defined().among(entries, scratch), target);
+            Selection kept = entries;
+            if (valueCount() < entries() && entries instanceof Selection.Indexes indexes) {
+                kept = defined().among(indexes, selected.defined(), scratch);
+            } else if (valueCount() < entries() && entries instanceof Selection.Ranges ranges) {
+                kept = defined().among(ranges, scratch);
+            }
+            selected.values = values().select(kept, target);
             selected.rows = chosen.size();
             selected.entryStarts = newStarts;
             return selected;

@@ -24,6 +24,8 @@ record Sizes(
     /** A column of such a block is gathered within the second-level cache. */
     private static final int SMALL_BLOCK_ROWS = 128 * 1024;
 
+    private static final int SMALL_BLOCK_COLUMN_BYTES = 6 << 20;
+
     private static final int LARGE_BLOCK_ROWS = 1 << 20;
 
     /** Blocks grow with the input once there would be more runs than this. */
@@ -68,8 +70,8 @@ record Sizes(
         double readBytes = TASK_BYTES / 2.0 + 2.0 * Math.min(page, USUAL_PAGE_BYTES);
         double writeBytes = (double) TASK_BYTES + codec;
 
-        double wanted =
-                Math.max(SMALL_BLOCK_ROWS, Math.min(LARGE_BLOCK_ROWS, (double) source.rows() / COMFORTABLE_RUNS));
+        double small = Math.min(SMALL_BLOCK_ROWS, SMALL_BLOCK_COLUMN_BYTES / widest);
+        double wanted = Math.max(small, Math.min(LARGE_BLOCK_ROWS, (double) source.rows() / COMFORTABLE_RUNS));
         int blockRows = least(wanted, BLOCK_COLUMN_BYTES / widest, rowsIn(perTask / 2, readBytes, perRow));
         double affordable = Math.min(rowsIn(perTask, writeBytes, perRow), LARGEST_COLUMN_BYTES / widest);
         // Aiming a little under the limit keeps chance from pushing every other row group over it.

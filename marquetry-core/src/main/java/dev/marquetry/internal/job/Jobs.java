@@ -25,8 +25,7 @@ final class Jobs {
             return Workers.run(
                     settings.threads(),
                     settings.executor(),
-                    workers ->
-                            job.apply(new Resources(storage, budget, workers, codecs, meter, settings.scheduler())));
+                    workers -> job.apply(new Resources(storage, budget, workers, codecs, meter, settings.scheduler())));
         } finally {
             budget.discardIdle();
             storage.close();
@@ -48,12 +47,16 @@ final class Jobs {
             List<String> lines = input.startsWith("@")
                     ? ListFile.read(resources.storage(), scheduler.locate(input.substring(1)))
                     : List.of(input);
-            lines.stream().filter(line -> !line.isEmpty()).map(scheduler::locate).forEach(located::add);
+            lines.stream()
+                    .filter(line -> !line.isEmpty())
+                    .map(scheduler::locate)
+                    .forEach(located::add);
         }
         return located;
     }
 
     static DatasetRequest request(InputSettings settings, Resources resources) {
-        return new DatasetRequest(locate(settings.inputs(), resources), settings.columns(), settings.where(), settings.sourceColumn());
+        return new DatasetRequest(
+                locate(settings.inputs(), resources), settings.columns(), settings.where(), settings.sourceColumn());
     }
 }

@@ -76,7 +76,7 @@ public final class Budget {
 
     /** Leaves the pooled arrays to the collector, as what a job returns may still refer to its budget. */
     public synchronized void discardIdle() {
-        idle.discard(idle.bytes());
+        idle = new ArrayPool();
     }
 
     Object take(ArrayType type, long length) {

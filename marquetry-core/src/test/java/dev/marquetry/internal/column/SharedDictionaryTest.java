@@ -34,7 +34,7 @@ class SharedDictionaryTest {
     @Test
     void valuesThatNeverRepeatFillItEarly() {
         try (Arena arena = budget.open()) {
-            dictionary.merge(labels(IntStream.range(0, 70_000), arena), arena);
+            dictionary.merge(labels(IntStream.range(0, 140_000), arena), arena);
 
             assertThat(dictionary.merge(labels(IntStream.of(1), arena), arena)).isNull();
         }
