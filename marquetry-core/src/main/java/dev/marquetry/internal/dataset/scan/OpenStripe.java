@@ -12,9 +12,8 @@ import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.StripeReader;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The open pieces of a stripe. Each column passes through them in turn. */
@@ -22,7 +21,8 @@ final class OpenStripe implements StripeReader {
     private final Scan scan;
     private final Arena loadedFiles;
     private final List<OpenPiece> pieces = new ArrayList<>();
-    private final Map<Piece, RemoteFile> started = new HashMap<>();
+    // By identity: linking a record's hashCode would cost a small job 15 ms.
+    private final IdentityHashMap<Piece, RemoteFile> started = new IdentityHashMap<>();
     private @Nullable List<Integer> expectedColumns;
     private long expectedRows = Long.MAX_VALUE;
     private volatile boolean awaitsPlan;

@@ -16,8 +16,8 @@ import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over a dataset's files: what its stripes share, and how each piece gives each column. */
@@ -72,7 +72,7 @@ public final class Scan {
     }
 
     /** Starts to fetch the remote files among a stripe's pieces, all at once. */
-    void start(List<Piece> pieces, Map<Piece, RemoteFile> started) {
+    void start(List<Piece> pieces, IdentityHashMap<Piece, RemoteFile> started) {
         FileQueue files = queue;
         for (Piece piece : pieces) {
             if (files.isRemote(piece.file().entry())) {
