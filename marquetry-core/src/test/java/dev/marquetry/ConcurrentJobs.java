@@ -22,6 +22,8 @@ final class ConcurrentJobs {
     public static void main(String[] arguments) throws Exception {
         Job job = Marquetry.read(arguments[0]).threads(2).memory(Size.megabytes(20));
         Dataset dataset = job.open();
+        // The first assertion opens every jar of the class path, whose indexes stay on the heap.
+        assertThat(dataset.rows()).isPositive();
         long before = heapInUse();
         List<Object> kept = Collections.synchronizedList(new ArrayList<>());
         List<Callable<Long>> jobs = new ArrayList<>();
