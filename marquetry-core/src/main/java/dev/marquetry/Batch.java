@@ -89,13 +89,14 @@ public final class Batch {
                     + Form.of(data).label() + " is given; give " + type.form().label());
         }
         if (data.size() != size) {
-            throw new UsageException("column " + path + " has " + data.size()
-                    + " values, but the column beside it has " + size + "; give each as many");
+            throw new UsageException("column " + path + " has " + data.size() + " values, but the column beside it has "
+                    + size + "; give each as many");
         }
         if (data.content() instanceof ColumnData.Structs struct) {
             checkMembers(type.fields(), struct.members(), size, path);
         } else if (data.content() instanceof ColumnData.Lists list) {
-            checkMembers(type.fields(), List.of(list.elements()), list.elements().size(), path);
+            checkMembers(
+                    type.fields(), List.of(list.elements()), list.elements().size(), path);
         }
     }
 }

@@ -74,7 +74,8 @@ public final class BinaryColumn extends Column {
         }
         int entry = entry(index);
         int[] offsets = entries().offsets();
-        return new String(entries().bytes(), offsets[entry], offsets[entry + 1] - offsets[entry], StandardCharsets.UTF_8);
+        return new String(
+                entries().bytes(), offsets[entry], offsets[entry + 1] - offsets[entry], StandardCharsets.UTF_8);
     }
 
     /** A copy of the value at an index, or null. */
@@ -83,7 +84,8 @@ public final class BinaryColumn extends Column {
             return null;
         }
         int entry = entry(index);
-        return Arrays.copyOfRange(entries().bytes(), entries().offsets()[entry], entries().offsets()[entry + 1]);
+        return Arrays.copyOfRange(
+                entries().bytes(), entries().offsets()[entry], entries().offsets()[entry + 1]);
     }
 
     /** The bytes of all values: the array itself. */
@@ -111,7 +113,8 @@ public final class BinaryColumn extends Column {
      * values, so batches whose dictionaries have the same array of {@link #offsets} have the same dictionary.
      */
     public BinaryColumn dictionary() {
-        return new BinaryColumn(new ColumnData(requireCoded().entries(), null, requireCoded().dictionary()));
+        return new BinaryColumn(
+                new ColumnData(requireCoded().entries(), null, requireCoded().dictionary()));
     }
 
     private ColumnData.Codes requireCoded() {

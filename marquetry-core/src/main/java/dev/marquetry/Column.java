@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
  * takes a place in the arrays like any other. {@link Type#columnClass} tells which subclass holds a type.
  */
 public abstract sealed class Column
-        permits BooleanColumn, IntColumn, LongColumn, FloatColumn, DoubleColumn, BinaryColumn, ListColumn, StructColumn {
+        permits BooleanColumn,
+                IntColumn,
+                LongColumn,
+                FloatColumn,
+                DoubleColumn,
+                BinaryColumn,
+                ListColumn,
+                StructColumn {
     private final ColumnData data;
 
     /** The fields inside this column's type; none until the column is part of a batch. */
@@ -133,7 +140,9 @@ public abstract sealed class Column
     static List<Column> wrap(List<ColumnData> members, List<Field> fields) {
         List<Column> columns = new ArrayList<>(members.size());
         for (int i = 0; i < members.size(); i++) {
-            columns.add(wrap(members.get(i), fields.isEmpty() ? fields : fields.get(i).type().fields()));
+            columns.add(wrap(
+                    members.get(i),
+                    fields.isEmpty() ? fields : fields.get(i).type().fields()));
         }
         return Collections.unmodifiableList(columns);
     }

@@ -83,7 +83,8 @@ class BatchTest {
         assertThat(elements.get(3).getLogicalType().getGEOMETRY().isSetCrs()).isFalse();
         assertThat(elements.get(4).getLogicalType().isSetBSON()).isTrue();
         assertThat(elements.get(5).getLogicalType().isSetUNKNOWN()).isTrue();
-        assertThat(elements.get(6).getLogicalType().getVARIANT().getSpecification_version()).isEqualTo((byte) 1);
+        assertThat(elements.get(6).getLogicalType().getVARIANT().getSpecification_version())
+                .isEqualTo((byte) 1);
         assertThat(elements.get(6).getField_id()).isEqualTo(5);
     }
 
@@ -96,11 +97,14 @@ class BatchTest {
                 .build();
         Path file = write(Batch.of(
                 schema,
-                ListColumn.of(new int[] {1, 3, 4, 4}, IntColumn.of(0, 1, 2, 3).withNulls(i -> i == 3)).withNulls(i -> i == 1),
-                StructColumn.of(BinaryColumn.coded(new int[] {1, 99, 0}, BinaryColumn.of("é", "b"), 3)).withNulls(i -> i == 1),
+                ListColumn.of(new int[] {1, 3, 4, 4}, IntColumn.of(0, 1, 2, 3).withNulls(i -> i == 3))
+                        .withNulls(i -> i == 1),
+                StructColumn.of(BinaryColumn.coded(new int[] {1, 99, 0}, BinaryColumn.of("é", "b"), 3))
+                        .withNulls(i -> i == 1),
                 ListColumn.of(
                         new int[] {0, 0, 2, 2},
-                        StructColumn.of(BinaryColumn.of("k", "l"), IntColumn.of(5, 6).withNulls(i -> i == 1)))));
+                        StructColumn.of(
+                                BinaryColumn.of("k", "l"), IntColumn.of(5, 6).withNulls(i -> i == 1)))));
 
         try (DuckDb duck = new DuckDb()) {
             assertThat(duck.query("SELECT (lists, structs.name, maps)::VARCHAR FROM " + DuckDb.scan(file)))
@@ -117,10 +121,14 @@ class BatchTest {
         assertRefused(Type.decimal(3, 1), IntColumn.of(-1000), "-1000 is not between -999 and 999");
         assertRefused(Type.of(Kind.NULL), IntColumn.of(0), "a value is not null");
         assertRefused(Type.of(Kind.UUID), BinaryColumn.of("short"), "value 0 has 5 bytes; give each exactly 16");
-        assertRefused(TEXT, BinaryColumn.of(new byte[] {(byte) 0xC3, (byte) 0xA9}, new int[] {0, 1, 2}, 2), "not UTF-8");
+        assertRefused(
+                TEXT, BinaryColumn.of(new byte[] {(byte) 0xC3, (byte) 0xA9}, new int[] {0, 1, 2}, 2), "not UTF-8");
         assertRefused(TEXT, BinaryColumn.of(new byte[2], new int[] {0, 3}, 1), "value 0 has the offsets 0 and 3");
         assertRefused(TEXT, BinaryColumn.coded(new int[] {1}, BinaryColumn.of("a"), 1), "value 0 has the code 1");
-        assertRefused(Type.list(INT), ListColumn.of(new int[] {0, 2, 1}, IntColumn.of(1, 2)), "column x: value 1 has the offsets");
+        assertRefused(
+                Type.list(INT),
+                ListColumn.of(new int[] {0, 2, 1}, IntColumn.of(1, 2)),
+                "column x: value 1 has the offsets");
         assertRefused(Type.list(INT), ListColumn.of(new int[] {0, 1 << 30}, IntColumn.of(1)), "between 0 and 1");
         Type pair = Type.struct(Field.required("a", INT), Field.required("b", INT));
         assertRefused(pair, StructColumn.of(IntColumn.of(1)), "column x has 2 fields, but 1 columns are given");
@@ -143,7 +151,8 @@ class BatchTest {
                 () -> IntColumn.of(1).asLongs(),
                 () -> BinaryColumn.of("a").codes());
 
-        assertThat(mistakes).allSatisfy(mistake -> assertThatThrownBy(mistake::run).isInstanceOf(UsageException.class));
+        assertThat(mistakes)
+                .allSatisfy(mistake -> assertThatThrownBy(mistake::run).isInstanceOf(UsageException.class));
     }
 
     private void assertRefused(Type type, Column column, String message) {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -50,7 +49,8 @@ final class ConcurrentJobs {
         }
 
         assertThat(heapInUse() - before).isLessThan(MOST_RETAINED_BYTES);
-        assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("marquetry-"));
+        assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith("marquetry-"));
         Reference.reachabilityFence(kept);
         Reference.reachabilityFence(dataset);
     }

@@ -43,7 +43,10 @@ final class Levels {
     private void members(GroupType group, List<Column> members, Place place) {
         int leaf = place.leaf;
         for (int i = 0; i < members.size(); i++) {
-            field(group.getType(i), members.get(i), new Place(place.slot, leaf, place.repetition, place.definition, place.depth));
+            field(
+                    group.getType(i),
+                    members.get(i),
+                    new Place(place.slot, leaf, place.repetition, place.definition, place.depth));
             leaf += leaves(group.getType(i));
         }
     }
@@ -81,7 +84,8 @@ final class Levels {
         }
         for (int slot = first; slot < end; slot++) {
             int depth = place.depth + 1;
-            Place inner = new Place(slot, place.leaf, slot == first ? place.repetition : depth, place.definition + 1, depth);
+            Place inner =
+                    new Place(slot, place.leaf, slot == first ? place.repetition : depth, place.definition + 1, depth);
             if (wrapsElement) {
                 field(repeated.asGroupType().getType(0), lists.elements(), inner);
             } else {
@@ -102,7 +106,11 @@ final class Levels {
     }
 
     private static int leaves(Type type) {
-        return type.isPrimitive() ? 1 : type.asGroupType().getFields().stream().mapToInt(Levels::leaves).sum();
+        return type.isPrimitive()
+                ? 1
+                : type.asGroupType().getFields().stream()
+                        .mapToInt(Levels::leaves)
+                        .sum();
     }
 
     private static byte[] plain(PrimitiveType type, Column column, int slot) {
@@ -111,14 +119,17 @@ final class Levels {
             case INT32 -> Plain.int32(column.asInts().get(slot));
             case INT64 -> Plain.int64(column.asLongs().get(slot));
             case FLOAT -> Plain.int32(Float.floatToRawIntBits(column.asFloats().get(slot)));
-            case DOUBLE -> Plain.int64(Double.doubleToRawLongBits(column.asDoubles().get(slot)));
+            case DOUBLE ->
+                Plain.int64(Double.doubleToRawLongBits(column.asDoubles().get(slot)));
             default -> {
                 if (LogicalTypeAnnotation.float16Type().equals(type.getLogicalTypeAnnotation())) {
                     assertThat(column.asInts().get(slot) >>> Short.SIZE).isZero();
                     yield Plain.number(column.asInts().get(slot), Short.BYTES);
                 }
                 if (column instanceof LongColumn decimals) {
-                    byte[] word = ByteBuffer.allocate(Long.BYTES).putLong(decimals.get(slot)).array();
+                    byte[] word = ByteBuffer.allocate(Long.BYTES)
+                            .putLong(decimals.get(slot))
+                            .array();
                     yield Arrays.copyOfRange(word, Long.BYTES - type.getTypeLength(), Long.BYTES);
                 }
                 BinaryColumn values = column.asBinaries();

@@ -28,7 +28,8 @@ class LibraryPageTest {
                         + "class Examples { public static void main(String[] arguments) {{\n"
                         + String.join("}{\n", examples) + "}}}");
 
-        assertThat(ForkedJvm.run(folder, "-XX:TieredStopAtLevel=1", "Examples.java").lines())
+        assertThat(ForkedJvm.run(folder, "-XX:TieredStopAtLevel=1", "Examples.java")
+                        .lines())
                 .contains("l_quantity DECIMAL", "0 new", "0 null", "2 sale", "read 10000/10000");
         assertThat(folder.resolve("by-mode").toFile().list()).contains("l_shipmode=AIR");
     }

@@ -52,7 +52,9 @@ class RandomScanTest {
         try (BatchReader reader = dataset.reader()) {
             for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
                 assertThat(batch.columns().stream().<Class<?>>map(Column::getClass))
-                        .isEqualTo(batch.schema().fields().stream().map(field -> field.type().columnClass()).toList());
+                        .isEqualTo(batch.schema().fields().stream()
+                                .map(field -> field.type().columnClass())
+                                .toList());
                 pulled.add(batch);
             }
         }
@@ -94,8 +96,8 @@ class RandomScanTest {
         Schema schema = Marquetry.read(file).open().schema();
         var elements = schema.stored().elements();
 
-        assertThat(schema.toBuilder().build().stored().elements()).endsWith(
-                elements.subList(1, elements.size()).toArray(SchemaElement[]::new));
+        assertThat(schema.toBuilder().build().stored().elements())
+                .endsWith(elements.subList(1, elements.size()).toArray(SchemaElement[]::new));
         for (Field field : schema.fields()) {
             Field respelled = field.withId(7);
             assertThat(Schema.of(respelled).fields()).containsExactly(respelled);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.marquetry.internal.work.Workers;
 import dev.marquetry.oracle.DuckDb;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -44,13 +43,17 @@ class ScanTest {
     @BeforeAll
     static void writeEvents() throws Exception {
         events = shared.resolve("events.parquet");
-        copy("SELECT i AS id, 'kind' || i % 7 AS kind, CASE WHEN i % 5 > 0 THEN md5(i::VARCHAR) END AS note,"
-                + " range(i % 4) AS parts, {'x': i / 2} AS point FROM range(" + ROWS + ") t(i)", events, "ROW_GROUP_SIZE 51200");
+        copy(
+                "SELECT i AS id, 'kind' || i % 7 AS kind, CASE WHEN i % 5 > 0 THEN md5(i::VARCHAR) END AS note,"
+                        + " range(i % 4) AS parts, {'x': i / 2} AS point FROM range(" + ROWS + ") t(i)",
+                events,
+                "ROW_GROUP_SIZE 51200");
     }
 
     @AfterEach
     void noThreadIsLeft() {
-        assertThat(Thread.getAllStackTraces().keySet()).noneMatch(thread -> thread.getName().startsWith("marquetry-"));
+        assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith("marquetry-"));
     }
 
     @Test
@@ -70,23 +73,34 @@ class ScanTest {
         assertThat(dataset.bytes()).isEqualTo(result.bytes());
         assertThat(dataset.rowGroups()).isEqualTo(28).isEqualTo(result.rowGroups());
         assertThat(dataset.partitionKeys()).containsExactly("kind", "part=bucket(2,id)");
-        assertThat(Marquetry.read(output).where("kind = 'kind3'").open().files()).hasSize(2);
+        assertThat(Marquetry.read(output).where("kind = 'kind3'").open().files())
+                .hasSize(2);
     }
 
     @Test
     void aFilteredScanAgreesWithDuckDb() throws Exception {
         String condition = "kind IN ('kind1', 'kind4') AND id > 100000";
         LongAdder sum = new LongAdder();
-        long rows = Marquetry.read(events).columns("note,parts,point").where(condition).threads(3).open().scan(batch -> {
-            sum.add(batch.column("note").nullCount());
-            sum.add(batch.column("parts").asLists().offsets()[batch.rows()]);
-            double[] halves = batch.column("point").asStructs().member("x").asDoubles().values();
-            sum.add((long) (2 * Arrays.stream(halves, 0, batch.rows()).sum()));
-        });
+        long rows = Marquetry.read(events)
+                .columns("note,parts,point")
+                .where(condition)
+                .threads(3)
+                .open()
+                .scan(batch -> {
+                    sum.add(batch.column("note").nullCount());
+                    sum.add(batch.column("parts").asLists().offsets()[batch.rows()]);
+                    double[] halves = batch.column("point")
+                            .asStructs()
+                            .member("x")
+                            .asDoubles()
+                            .values();
+                    sum.add((long) (2 * Arrays.stream(halves, 0, batch.rows()).sum()));
+                });
 
         try (DuckDb duck = new DuckDb()) {
-            assertThat(duck.query("SELECT count(*) || ' ' || sum((note IS NULL)::INT + len(parts) + (2 * point.x)::BIGINT) FROM "
-                            + DuckDb.scan(events) + " WHERE " + condition))
+            assertThat(duck.query(
+                            "SELECT count(*) || ' ' || sum((note IS NULL)::INT + len(parts) + (2 * point.x)::BIGINT) FROM "
+                                    + DuckDb.scan(events) + " WHERE " + condition))
                     .containsExactly(rows + " " + sum);
         }
     }
@@ -123,18 +137,24 @@ class ScanTest {
     @Test
     void aScanThatRunsOutOfMemoryGoesOnWithLess() {
         Path file = folder.resolve("skewed.parquet");
-        Schema schema = Schema.builder().required("id", Type.Kind.INT64).required("text", Type.Kind.STRING).build();
+        Schema schema = Schema.builder()
+                .required("id", Type.Kind.INT64)
+                .required("text", Type.Kind.STRING)
+                .build();
         String[] texts = new String[300_000];
         Arrays.setAll(texts, i -> i >= 150_000 && i < 153_000 ? i + "x".repeat(10_000) : "");
         try (Sink sink = Marquetry.write().rowGroupRows(50_000).openSink(schema, file)) {
-            sink.write(Batch.of(schema, LongColumn.of(LongStream.range(0, texts.length).toArray()), BinaryColumn.of(texts)));
+            sink.write(Batch.of(
+                    schema, LongColumn.of(LongStream.range(0, texts.length).toArray()), BinaryColumn.of(texts)));
             sink.commit();
         }
         Job job = Marquetry.read(file).memory(Size.megabytes(16)).threads(3);
 
         assertThat(readInOrder(job)).isEqualTo(texts.length);
         Set<Long> seen = ConcurrentHashMap.newKeySet();
-        long rows = job.open().scan(batch -> Arrays.stream(batch.column(0).asLongs().values(), 0, batch.rows()).forEach(seen::add));
+        long rows = job.open()
+                .scan(batch -> Arrays.stream(batch.column(0).asLongs().values(), 0, batch.rows())
+                        .forEach(seen::add));
         assertThat(rows).isEqualTo(texts.length).isEqualTo(seen.size());
     }
 
@@ -185,11 +205,13 @@ class ScanTest {
         Path damaged = Files.write(folder.resolve("damaged.parquet"), bytes);
         Dataset dataset = Marquetry.read(damaged).threads(3).open();
 
-        assertThatThrownBy(() -> Marquetry.read(events).columns("nothing").open()).isInstanceOf(UsageException.class);
+        assertThatThrownBy(() -> Marquetry.read(events).columns("nothing").open())
+                .isInstanceOf(UsageException.class);
         assertThatThrownBy(() -> dataset.scan(batch -> {}))
                 .isInstanceOf(CorruptDataException.class)
                 .hasMessageContaining("damaged.parquet, row group");
-        assertThatThrownBy(() -> readInOrder(Marquetry.read(damaged).threads(3))).isInstanceOf(CorruptDataException.class);
+        assertThatThrownBy(() -> readInOrder(Marquetry.read(damaged).threads(3)))
+                .isInstanceOf(CorruptDataException.class);
         Files.delete(damaged);
         assertThatThrownBy(() -> dataset.scan(batch -> {})).isInstanceOf(StorageException.class);
     }
@@ -199,8 +221,11 @@ class ScanTest {
         ExecutorService pool = Executors.newFixedThreadPool(3, task -> new Thread(task, "pool"));
         try {
             Set<String> names = ConcurrentHashMap.newKeySet();
-            Job job = Marquetry.read(events).threads(3).executor(pool)
-                    .progress((phase, done, total) -> names.add(Thread.currentThread().getName()));
+            Job job = Marquetry.read(events)
+                    .threads(3)
+                    .executor(pool)
+                    .progress((phase, done, total) ->
+                            names.add(Thread.currentThread().getName()));
 
             runEveryJob(job);
 

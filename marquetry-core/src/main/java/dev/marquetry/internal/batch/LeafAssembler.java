@@ -108,7 +108,12 @@ final class LeafAssembler {
             }
             default -> {
                 long[] values = target.longs(size);
-                spread(numbers, size, present, scratch, (words, at, count) -> System.arraycopy(words, 0, values, at, count));
+                spread(
+                        numbers,
+                        size,
+                        present,
+                        scratch,
+                        (words, at, count) -> System.arraycopy(words, 0, values, at, count));
                 return new ColumnData.Longs(values);
             }
         }

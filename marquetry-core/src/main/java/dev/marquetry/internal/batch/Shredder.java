@@ -42,12 +42,25 @@ public final class Shredder {
     /** The same for one top-level field, which touches only the vectors of its own leaves. */
     public void shred(int field, ColumnData data, int from, int to, List<Vector> vectors, Arena parent) {
         if (from < to) {
-            shred(root.members().get(field), 0, data, new Entries(to - from, from, null, null), to - from, vectors, parent);
+            shred(
+                    root.members().get(field),
+                    0,
+                    data,
+                    new Entries(to - from, from, null, null),
+                    to - from,
+                    vectors,
+                    parent);
         }
     }
 
     private void shred(
-            Node node, int parentDefinition, ColumnData data, Entries outer, int rows, List<Vector> vectors, Arena parent) {
+            Node node,
+            int parentDefinition,
+            ColumnData data,
+            Entries outer,
+            int rows,
+            List<Vector> vectors,
+            Arena parent) {
         try (Arena scratch = parent.open()) {
             Entries entries = outer;
             try {
@@ -73,7 +86,14 @@ public final class Shredder {
             } else if (node instanceof Node.Struct struct) {
                 List<ColumnData> members = ((ColumnData.Structs) data.content()).members();
                 for (int i = 0; i < members.size(); i++) {
-                    shred(struct.members().get(i), struct.definition(), members.get(i), entries, rows, vectors, scratch);
+                    shred(
+                            struct.members().get(i),
+                            struct.definition(),
+                            members.get(i),
+                            entries,
+                            rows,
+                            vectors,
+                            scratch);
                 }
             }
         }

@@ -76,7 +76,9 @@ public final class BatchQueue implements Receiver {
     @Override
     public synchronized void awaitRoom(int stripe) {
         try {
-            while (!closed && !halted && (stripe > head + lanes || batchesOf(stripe).size() >= mostWaiting)) {
+            while (!closed
+                    && !halted
+                    && (stripe > head + lanes || batchesOf(stripe).size() >= mostWaiting)) {
                 wait();
             }
         } catch (InterruptedException e) {

@@ -53,7 +53,8 @@ public final class BatchScan {
         this.resources = resources;
         this.receiver = receiver;
         // A reader in order has no use for parts of a row group, as it cannot hold them.
-        this.stripes = source.stripes(STRIPE_ROWS, ordered ? 1 : resources.workers().threads());
+        this.stripes =
+                source.stripes(STRIPE_ROWS, ordered ? 1 : resources.workers().threads());
         this.delivered = new long[stripes.size()];
         this.finished = new boolean[stripes.size()];
         chooseSizes(ordered);
@@ -175,7 +176,9 @@ public final class BatchScan {
                     return;
                 }
                 int rows = (int) Math.min(cursor.left(), batchRows);
-                receiver.accept(stripe, cursor.next(rows, busyLanes.get() < resources.workers().threads()));
+                receiver.accept(
+                        stripe,
+                        cursor.next(rows, busyLanes.get() < resources.workers().threads()));
                 delivered[stripe] += rows;
                 resources.meter().advance(rows);
             }

@@ -69,7 +69,8 @@ final class StripeCursor implements AutoCloseable {
         ColumnData[] data = new ColumnData[fields.size()];
         Decoded batch = new Decoded(rows, Arrays.asList(data), new ArrayList<>());
         fields.forEach(field -> batch.arenas().add(resources.budget().open()));
-        IntConsumer decode = field -> data[field] = decode(field, rows, batch.arenas().get(field));
+        IntConsumer decode =
+                field -> data[field] = decode(field, rows, batch.arenas().get(field));
         try {
             if (shared) {
                 resources.workers().forEach(data.length, decode);
@@ -88,7 +89,9 @@ final class StripeCursor implements AutoCloseable {
     private ColumnData decode(int field, int rows, Arena target) {
         resources.workers().checkStopped();
         try (Arena scratch = target.open()) {
-            for (int column = fields.get(field).firstColumn(); column < fields.get(field).endColumn(); column++) {
+            for (int column = fields.get(field).firstColumn();
+                    column < fields.get(field).endColumn();
+                    column++) {
                 vectors[column] = read(column, rows, scratch);
             }
             return assembler.assemble(field, Arrays.asList(vectors), target);
