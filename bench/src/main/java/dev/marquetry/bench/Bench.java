@@ -25,6 +25,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "bench/run",
         description = "Times Marquetry against its peers, checks its output and prints a Markdown table.",
+        subcommands = SparkRace.class,
         sortOptions = false)
 final class Bench implements Callable<Integer> {
     private static final int SAMPLE_ROWS = 10_000;
@@ -88,7 +89,7 @@ final class Bench implements Callable<Integer> {
         if (chosen.isEmpty() || rounds < 1) {
             throw new ParameterException(new CommandLine(new Bench()), "Give a workload, and at least one round.");
         }
-        Workspace workspace = Workspace.open(checkout, python, data);
+        Workspace workspace = workspace();
         Map<Contender, String> versions = installedVersions(workspace);
         String machine = Report.machine(versions.entrySet().stream()
                 .map(entry -> entry.getKey().title() + " " + entry.getValue())
@@ -120,7 +121,7 @@ final class Bench implements Callable<Integer> {
     @Command(description = "Measure how Marquetry's time and memory grow with the job and the threads.")
     void growth(@Option(names = "--prepare", description = "Only generate what it needs.") boolean prepare)
             throws IOException, SQLException, InterruptedException {
-        Growth growth = new Growth(Workspace.open(checkout, python, data));
+        Growth growth = new Growth(workspace());
         if (!prepare) {
             growth.run();
         }
@@ -129,7 +130,7 @@ final class Bench implements Callable<Integer> {
     @Command(description = "Generate the inputs of these workloads, or of all, and the facts that their checks need.")
     void generate(@Parameters(paramLabel = "WORKLOAD", arity = "0..*") @Nullable List<Workload> wanted)
             throws IOException, SQLException, InterruptedException {
-        Workspace workspace = Workspace.open(checkout, python, data);
+        Workspace workspace = workspace();
         for (Workload workload : wanted == null ? Workloads.ALL : wanted) {
             Path input = workload.input().obtain(workspace);
             OutputCheck.of(workload.job(), input, workspace);
@@ -157,8 +158,12 @@ final class Bench implements Callable<Integer> {
     void sample() throws IOException, SQLException, InterruptedException {
         Input input = Input.lineitem("lineitem-sample.parquet", 1, SAMPLE_ROWS);
         Path sample = Files.createDirectories(checkout.resolve("samples")).resolve("lineitem.parquet");
-        Files.move(input.obtain(Workspace.open(checkout, python, data)), sample, StandardCopyOption.REPLACE_EXISTING);
+        Files.move(input.obtain(workspace()), sample, StandardCopyOption.REPLACE_EXISTING);
         System.out.println(sample);
+    }
+
+    Workspace workspace() throws IOException {
+        return Workspace.open(checkout, python, data);
     }
 
     private Map<Contender, String> installedVersions(Workspace workspace)

@@ -2,6 +2,7 @@ package dev.marquetry.bench;
 
 import static java.util.stream.Collectors.joining;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -68,7 +69,11 @@ record Rewrite(Order order, String condition, List<String> columns) implements J
     @Override
     public Map<String, String> actualFacts(DuckDb database, Path output) throws SQLException {
         String scan = DuckDb.scan(output);
-        return facts(database, scan, Columns.of(database, scan), "file_row_number");
+        // A cluster writes a folder, in which each file's rows follow those of the files whose names come before.
+        String place = Files.isDirectory(output)
+                ? "row_number() OVER (ORDER BY file_index, file_row_number) - 1"
+                : "file_row_number";
+        return facts(database, scan, Columns.of(database, scan), place);
     }
 
     private String selectKept() {

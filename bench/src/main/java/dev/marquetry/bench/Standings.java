@@ -66,7 +66,7 @@ final class Standings {
             return;
         }
         peers().mapToLong(Measured::outputBytes).min().ifPresent(smallest -> {
-            if (ours.outputBytes() > SIZE_FACTOR * smallest + SIZE_ALLOWANCE_BYTES) {
+            if (isTooLarge(ours.outputBytes(), smallest)) {
                 fail("output too large: " + ours.outputBytes() + " bytes, against a peer's " + smallest);
             }
         });
@@ -98,6 +98,10 @@ final class Standings {
                         peer.getValue(),
                         ours,
                         machine));
+    }
+
+    static boolean isTooLarge(long bytes, long peerBytes) {
+        return bytes > SIZE_FACTOR * peerBytes + SIZE_ALLOWANCE_BYTES;
     }
 
     private void fail(String reason) {

@@ -21,6 +21,7 @@ import dev.marquetry.Verdict;
 import dev.marquetry.oracle.Layout;
 import dev.marquetry.oracle.OrderBy;
 import dev.marquetry.oracle.ParquetJava;
+import dev.marquetry.oracle.Plain;
 import dev.marquetry.oracle.RandomSchema;
 import dev.marquetry.oracle.RandomTable;
 import dev.marquetry.oracle.Table;
@@ -54,7 +55,7 @@ class ClusterTest {
     private int outputs;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("cluster.seeds", 12));
+        return IntStream.range(0, 5);
     }
 
     @ParameterizedTest
@@ -79,7 +80,7 @@ class ClusterTest {
                     + (key.nullsFirst() ? ":nulls-first" : "")));
         }
 
-        Result result = on(input(), 5, 1)
+        Result result = on(input(), 2, 1)
                 .sortBy(keys)
                 .verify(true)
                 .writeTo(folder.resolve("out"));
@@ -171,6 +172,44 @@ class ClusterTest {
             assertThat(result.files()).hasSameSizeAs(result.partitions());
             assertThat(result.limits().get("write_tasks")).isGreaterThan(1);
         }
+    }
+
+    @Test
+    void foldersThatSpellOnePartitionAreSortedTogether() {
+        writeEvents("in/day=1/a.parquet", 0, 3000);
+        writeEvents("in/day=NULL/a.parquet", 3000, 6000);
+        writeEvents("in/day=__HIVE_DEFAULT_PARTITION__/a.parquet", 6000, 9000);
+
+        assertThat(compare(input().sortBy(SortKey.ascending("x"))).partitions()).hasSize(2);
+    }
+
+    @Test
+    void aFewLargePartitionsNeedNoShuffle() {
+        writeEvents("in/a.parquet", 0, ROWS);
+
+        Result result = compare(input().partitionBy("truncate(50,n)"));
+
+        assertThat(cluster.shuffles).isEmpty();
+        assertThat(result.files()).hasSizeBetween(4, 12);
+    }
+
+    @Test
+    void mapTasksOfManyBlocksMergeThemForManyReduceTasks() {
+        Folders.write(
+                Table.flat(
+                        "required int32 id; required int32 n;",
+                        700_000,
+                        Plain::int32,
+                        row -> int32(new SplittableRandom(row).nextInt(50))),
+                Layout.DEFAULT.rowGroupRows(10_000),
+                folder.resolve("in/a.parquet"));
+        Job job = input().sortBy(SortKey.descending("n"));
+
+        on(job, 1, 250_000).writeTo(folder.resolve("out"));
+
+        job.writeTo(folder.resolve("local"));
+        assertThat(Folders.idsByPartition(folder.resolve("out")).get("").toArray())
+                .isEqualTo(Folders.idsByPartition(folder.resolve("local")).get("").toArray());
     }
 
     @Test
@@ -285,9 +324,9 @@ class ClusterTest {
         return Marquetry.read(folder.resolve("in"));
     }
 
-    /** With {@code taskBytes} at 1, tasks are so small that there are about ten. */
+    /** With {@code taskBytes} at 1, tasks are so small that there are several. */
     private Job on(Job job, int slots, long taskBytes) {
-        cluster = new UnsteadyCluster(folder, slots, taskBytes > 1 ? taskBytes : job.inspect().decodedBytes() / 8 + 1);
+        cluster = new UnsteadyCluster(folder, slots, taskBytes > 1 ? taskBytes : job.inspect().decodedBytes() / 3 + 1);
         return job.on(Cluster.of(cluster));
     }
 

@@ -8,11 +8,13 @@ import org.jspecify.annotations.Nullable;
 /** The entry point for {@code spark-submit}: the {@code marquetry} command, with its jobs on Spark. */
 public final class Main {
     /**
-     * Defaults for the executors, as the launcher has for one machine: huge pages, since the first touch of memory is
-     * dear; less inlining around kernels that are hot at once; and patience with codecs that hold off the collector.
+     * As the launcher has for one machine: huge pages, since the first touch of memory is dear; an optimising compiler
+     * that keeps to the kernels; and patience with codecs that hold off the collector.
      */
     private static final String EXECUTOR_OPTIONS = "-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
-            + " -XX:FreqInlineSize=60 -XX:InlineSmallCode=600"
+            + " -XX:FreqInlineSize=60 -XX:InlineSmallCode=600 -XX:Tier3BackEdgeThreshold=4000"
+            + " -XX:Tier4InvocationThreshold=40000 -XX:Tier4MinInvocationThreshold=40"
+            + " -XX:Tier4CompileThreshold=100000 -XX:Tier4BackEdgeThreshold=200000"
             + " -XX:+UnlockDiagnosticVMOptions -XX:GCLockerRetryAllocationCount=100";
 
     private @Nullable JavaSparkContext context;
@@ -26,8 +28,14 @@ public final class Main {
     }
 
     private Cluster start() {
-        // Spark would log each failed attempt with its stack trace, where the command has one line for the user.
-        context = new JavaSparkContext(new SparkConf().setIfMissing("spark.log.level", "ERROR").setIfMissing("spark.executor.defaultJavaOptions", EXECUTOR_OPTIONS));
+        context = new JavaSparkContext(new SparkConf()
+                // Spark would log each failed attempt with its stack trace, where the command has one line for the user.
+                .setIfMissing("spark.log.level", "ERROR")
+                .setIfMissing("spark.executor.defaultJavaOptions", EXECUTOR_OPTIONS)
+                // Records are few and large. Sorting them is free, and spares the copy of a file for each reduce task.
+                .setIfMissing("spark.shuffle.sort.bypassMergeThreshold", "0")
+                .setIfMissing("spark.shuffle.file.buffer", "256k")
+                .setIfMissing("spark.io.compression.lz4.blockSize", "256k"));
         return Spark.cluster(context);
     }
 

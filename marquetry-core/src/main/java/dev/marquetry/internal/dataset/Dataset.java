@@ -292,6 +292,14 @@ public final class Dataset implements Source, Input {
     /** Reads the dictionaries of some BYTE_ARRAY columns, each given with whether it is declared to be ordered. */
     @Override
     public Map<Integer, Categories> categories(Map<Integer, Boolean> declared) {
+        if (whole.resources.scheduler() != null) {
+            Outline outline = outline();
+            List<Map<Integer, Categories>> parts = FooterPass.spreadEach(
+                    files.stream().map(Portion.Extent::of).toList(),
+                    whole.resources,
+                    (some, first, own) -> List.of(outline.open(new Portion(some), own).categories(declared)));
+            return new CategorySurvey(whole.schemas, whole.resources).unite(parts, declared);
+        }
         int[] columns = whole.projection.columns();
         Map<Integer, Boolean> inTable = new HashMap<>();
         declared.forEach((column, ordered) -> inTable.put(columns[column], ordered));

@@ -3,7 +3,6 @@ package dev.marquetry.internal.dataset;
 import dev.marquetry.internal.dataset.listing.ListedFile;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.summary.FileSummary;
-import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.remote.Division;
 import dev.marquetry.internal.schedule.Scheduler;
 import java.util.ArrayDeque;
@@ -41,9 +40,7 @@ public record Portion(List<Extent> extents) {
 
     /** About {@code wanted} portions of consecutive groups of files. Only a large group is divided. */
     public static List<Portion> of(List<List<DataFile>> groups, int wanted) {
-        long[] rows = groups.stream()
-                .mapToLong(files -> files.stream().mapToLong(DataFile::rows).sum())
-                .toArray();
+        long[] rows = rowsOf(groups);
         long slack = Arrays.stream(rows).sum() / wanted / SLACK_PART;
         Deque<Division.Start> starts = new ArrayDeque<>(Division.starts(rows, wanted));
         List<Portion> portions = new ArrayList<>();
@@ -77,6 +74,17 @@ public record Portion(List<Extent> extents) {
         return portions;
     }
 
+    /** Whether {@link #of(List, int)} would put the rows of one group in several portions. */
+    public static boolean divides(List<List<DataFile>> groups, int wanted) {
+        return Division.starts(rowsOf(groups), wanted).stream().anyMatch(start -> start.row() > 0);
+    }
+
+    private static long[] rowsOf(List<List<DataFile>> groups) {
+        return groups.stream()
+                .mapToLong(files -> files.stream().mapToLong(DataFile::rows).sum())
+                .toArray();
+    }
+
     private static long nearestEnd(DataFile file, long row, long slack) {
         long[] ends = file.summary().ends();
         int next = firstAbove(ends, row);
@@ -102,11 +110,5 @@ public record Portion(List<Extent> extents) {
         return extents.stream()
                 .mapToLong(extent -> extent.summary.rows() - extent.firstRow)
                 .sum();
-    }
-
-    /** Whether the next portion starts in the folder in which this one ends. */
-    public boolean sharesPartitionWith(Portion next) {
-        return HiveNames.identity(extents.get(extents.size() - 1).file.partitionPath())
-                .equals(HiveNames.identity(next.extents.get(0).file.partitionPath()));
     }
 }

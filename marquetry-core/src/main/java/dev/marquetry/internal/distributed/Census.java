@@ -55,6 +55,10 @@ final class Census implements Serializable {
         return partitions.computeIfAbsent(path, absent -> new Partition());
     }
 
+    long rows() {
+        return partitions.values().stream().mapToLong(partition -> partition.rows).sum();
+    }
+
     /** As {@link Partitioner#oddities}. */
     BitSet oddities() {
         return oddities;

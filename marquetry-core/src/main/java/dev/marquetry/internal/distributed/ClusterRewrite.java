@@ -1,13 +1,9 @@
 package dev.marquetry.internal.distributed;
 
 import dev.marquetry.internal.dataset.Dataset;
-import dev.marquetry.internal.dataset.FolderKey;
 import dev.marquetry.internal.dataset.Portion;
-import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.engine.Engine;
 import dev.marquetry.internal.engine.Plan;
-import dev.marquetry.internal.layout.HiveNames;
-import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.output.FinishedFile;
@@ -25,7 +21,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -41,10 +36,14 @@ public final class ClusterRewrite {
     private static final int LEAST_SAMPLES = 8192;
     private static final int SAMPLE_BYTES = 64 << 20;
 
+    /** A task that writes to several partitions is longer in proportion, up to this; a retry repeats all of it. */
+    private static final int MOST_FILES_PER_TASK = 16;
+
     private final Dataset dataset;
     private final Recipe recipe;
     private final Resources resources;
     private final Tasks tasks;
+    private final Map<String, Long> limits = new LinkedHashMap<>();
 
     
 
@@ -59,10 +58,9 @@ public final class ClusterRewrite {
     public static Written run(
             Dataset dataset, Recipe recipe, boolean repartitions, FolderDestination destination, Resources resources) {
         ClusterRewrite rewrite = new ClusterRewrite(dataset, recipe, resources);
-        Map<String, Long> limits = new LinkedHashMap<>();
-        List<WriteTask.Result> results = rewrite.write(repartitions, limits);
+        List<WriteTask.Result> results = rewrite.write(repartitions);
         rewrite.adopt(results, destination);
-        return sum(results, limits);
+        return rewrite.sum(results);
     }
 
     /** Has a job's cluster read the partition keys, so that the partitioner knows every partition. */
@@ -76,15 +74,42 @@ public final class ClusterRewrite {
                 .forEach(partitioner::numberOf);
     }
 
-    private List<WriteTask.Result> write(boolean repartitions, Map<String, Long> limits) {
-        Plan plan = recipe.plan();
-        boolean byFolder = plan.partitioned() && !repartitions && foldersDecide();
-        List<Portion> portions = Portion.of(byFolder ? filesByFolder() : List.of(dataset.files()), writers(1));
-        boolean sorts = plan.keys().size() > (plan.partitioned() ? 1 : 0);
-        boolean rowsMove = (plan.partitioned() && repartitions) || (sorts && (!byFolder || dividesFolder(portions)));
-        if (portions.size() > 1 && rowsMove) {
-            return shuffle(limits);
+    private List<WriteTask.Result> write(boolean repartitions) {
+        FileGroups files;
+        try (Arena arena = resources.budget().open()) {
+            files = FileGroups.of(dataset, recipe.partitioner(), arena);
         }
+        int wanted = writers(dataset.rows(), 1);
+        List<Portion> portions = Portion.of(files.groups(), wanted);
+        boolean rowsStay = files.arePartitions()
+                ? !sorts() || !Portion.divides(files.groups(), wanted)
+                : !sorts() && !repartitions;
+        if (rowsStay || portions.size() == 1) {
+            return writeUnshuffled(portions);
+        }
+        resources.meter().begin(Meter.Phase.READ, dataset.rows());
+        List<Portion> maps = Portion.of(dataset, tasks.scheduler());
+        Census census = takeCensus(maps);
+        // Where all partitions are large, a few long tasks can each write a good file to every one.
+        int few = writers(dataset.rows(), census.partitions().size());
+        boolean allLarge = few >= Math.min(wanted, tasks.scheduler().slots())
+                && census.partitions().values().stream().allMatch(partition -> writers(partition.rows, 1) >= few);
+        return !sorts() && allLarge ? writeUnshuffled(Portion.of(List.of(dataset.files()), few)) : shuffle(maps, census);
+    }
+
+    private boolean sorts() {
+        return recipe.plan().keys().size() > (recipe.plan().partitioned() ? 1 : 0);
+    }
+
+    /** The tasks that should write some rows, if each spreads them over some files. */
+    private int writers(long rows, int files) {
+        Scheduler scheduler = tasks.scheduler();
+        double bytes = (double) dataset.decodedBytes() * rows / Math.max(1, dataset.rows());
+        return Division.tasks(bytes / Math.max(1, Math.min(files, MOST_FILES_PER_TASK)), scheduler.taskBytes(), scheduler.slots());
+    }
+
+    /** Each task writes the rows that it reads. */
+    private List<WriteTask.Result> writeUnshuffled(List<Portion> portions) {
         Recipe sent = recipe;
         resources.meter().begin(Meter.Phase.WRITE, dataset.rows());
         return tasks.map(
@@ -94,49 +119,34 @@ public final class ClusterRewrite {
                 (portion, attempt) -> WriteTask.ofPortion(sent, portion, attempt));
     }
 
-    /** The tasks that should write some share of the input. */
-    private int writers(double share) {
-        Scheduler scheduler = tasks.scheduler();
-        return Division.tasks(share * dataset.decodedBytes(), scheduler.taskBytes(), scheduler.slots());
-    }
-
-    /** Where files hold a key too, their values count, and need not agree with their folder. */
-    private boolean foldersDecide() {
-        return !dataset.folderKeys().isEmpty()
-                && dataset.folderKeys().stream().noneMatch(FolderKey::kept)
-                && dataset.files().stream()
-                        .allMatch(file -> HiveNames.parsePath(file.partitionPath())
-                                        .size()
-                                == dataset.folderKeys().size());
-    }
-
-    private List<List<DataFile>> filesByFolder() {
-        Map<String, List<DataFile>> folders = new LinkedHashMap<>();
-        for (DataFile file : dataset.files()) {
-            folders.computeIfAbsent(HiveNames.identity(file.partitionPath()), path -> new ArrayList<>())
-                    .add(file);
+    /** Also numbers the partitions, in the census's order. */
+    private Census takeCensus(List<Portion> portions) {
+        Plan plan = recipe.plan();
+        long samples = Math.max(LEAST_SAMPLES, (long) SAMPLES_PER_TASK * writers(dataset.rows(), 1));
+        int longestKey = (int) (SAMPLE_BYTES / samples / plan.keys().size()) + 1;
+        Census census = Census.take(recipe.input(), plan, portions, dataset.rows() / samples + 1, longestKey, tasks);
+        Partitioner partitioner = recipe.partitioner();
+        if (partitioner != null) {
+            census.partitions().keySet().forEach(partitioner::numberOf);
+            partitioner.addOddities(census.oddities());
         }
-        return new ArrayList<>(folders.values());
+        return census;
     }
 
-    private static boolean dividesFolder(List<Portion> portions) {
-        return IntStream.range(1, portions.size())
-                .anyMatch(i -> portions.get(i - 1).sharesPartitionWith(portions.get(i)));
-    }
-
-    private List<WriteTask.Result> shuffle(Map<String, Long> limits) {
-        List<Portion> portions = Portion.of(dataset, tasks.scheduler());
-        resources.meter().begin(Meter.Phase.READ, dataset.rows());
-        List<Splitter> splitters = chooseSplitters(portions);
+    private List<WriteTask.Result> shuffle(List<Portion> portions, Census census) {
+        List<Splitter> splitters;
+        try (Arena arena = resources.budget().open()) {
+            splitters = Splitter.choose(
+                    census, writers(census.rows(), 1), recipe.plan(), recipe.keyShapes(dataset.schema()), arena);
+        }
         int[] firstPartitions = new int[splitters.size() + 1];
         for (int i = 0; recipe.plan().partitioned() && i < splitters.size(); i++) {
-            firstPartitions[i + 1] = (int)
-                    ((Scalar.Word) Objects.requireNonNull(splitters.get(i).keys().get(0))).bits();
+            firstPartitions[i + 1] = splitters.get(i).partition();
         }
         limits.put("map_tasks", (long) portions.size());
         Recipe sent = recipe;
         ReceivedRows.Input input = ReceivedRows.Input.of(dataset);
-        return tasks.shuffle(
+        List<WriteTask.Result> results = tasks.shuffle(
                 "Order rows and write files",
                 IntStream.range(0, portions.size())
                         .mapToObj(i -> new MapTask.Input(i, portions.get(i)))
@@ -145,25 +155,12 @@ public final class ClusterRewrite {
                 firstPartitions.length,
                 (task, messages, attempt) -> WriteTask.ofSlices(sent, input, firstPartitions[task], messages, attempt),
                 watcher(portions.size(), firstPartitions.length));
-    }
-
-    private List<Splitter> chooseSplitters(List<Portion> portions) {
-        Plan plan = recipe.plan();
-        long samples = Math.max(LEAST_SAMPLES, (long) SAMPLES_PER_TASK * writers(1));
-        int longestKey = (int) (SAMPLE_BYTES / samples / plan.keys().size()) + 1;
-        Census census = Census.take(recipe.input(), plan, portions, dataset.rows() / samples + 1, longestKey, tasks);
-        Partitioner partitioner = recipe.partitioner();
-        if (partitioner != null) {
-            census.partitions().keySet().forEach(partitioner::numberOf);
-            partitioner.addOddities(census.oddities());
+        long arrived = sum(results, written -> written.engine().rows());
+        if (arrived != census.rows()) {
+            throw new IllegalStateException(
+                    census.rows() + " rows went into the shuffle and " + arrived + " came out, so nothing was committed");
         }
-        long rows = census.partitions().values().stream()
-                .mapToLong(partition -> partition.rows)
-                .sum();
-        try (Arena arena = resources.budget().open()) {
-            return Splitter.choose(
-                    census, writers((double) rows / dataset.rows()), plan, recipe.keyShapes(dataset.schema()), arena);
-        }
+        return results;
     }
 
     private Scheduler.Watcher watcher(int maps, int reduces) {
@@ -197,22 +194,22 @@ public final class ClusterRewrite {
     }
 
     /** The sums over the tasks; of the engine's limits, the least. */
-    private static Written sum(List<WriteTask.Result> results, Map<String, Long> limits) {
+    private Written sum(List<WriteTask.Result> results) {
         limits.put("write_tasks", (long) results.size());
         results.forEach(result -> result.written().engine().limits().forEach((name, value) -> limits.merge(name, value, Math::min)));
         return new Written(
                 new Engine.Outcome(
-                        sum(results, result -> result.written().engine().rows()),
-                        sum(results, result -> result.written().engine().rowGroups()),
-                        sum(results, result -> result.written().engine().rowGroupsCopied()),
-                        sum(results, result -> result.written().engine().bytesAtEnd()),
+                        sum(results, written -> written.engine().rows()),
+                        sum(results, written -> written.engine().rowGroups()),
+                        sum(results, written -> written.engine().rowGroupsCopied()),
+                        sum(results, written -> written.engine().bytesAtEnd()),
                         limits),
-                sum(results, result -> result.written().spilledBytes()),
-                sum(results, result -> result.written().filesOpened()),
-                sum(results, result -> result.written().forcedCloses()));
+                sum(results, Written::spilledBytes),
+                sum(results, Written::filesOpened),
+                sum(results, Written::forcedCloses));
     }
 
-    private static long sum(List<WriteTask.Result> results, ToLongFunction<WriteTask.Result> count) {
-        return results.stream().mapToLong(count).sum();
+    private static long sum(List<WriteTask.Result> results, ToLongFunction<Written> count) {
+        return results.stream().map(WriteTask.Result::written).mapToLong(count).sum();
     }
 }

@@ -11,6 +11,7 @@ import dev.marquetry.internal.remote.Division;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,6 +53,11 @@ record Splitter(List<@Nullable Scalar> keys, int portion) {
             }
         }
         return splitters;
+    }
+
+    /** The number of the partition in which the task starts. The plan must have partitions. */
+    int partition() {
+        return (int) ((Scalar.Word) Objects.requireNonNull(keys.get(0))).bits();
     }
 
     /** Samples come in the order of their portions, which the stable sort keeps among equal keys. */

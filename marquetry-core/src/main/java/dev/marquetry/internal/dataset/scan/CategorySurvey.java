@@ -60,6 +60,31 @@ public final class CategorySurvey {
         }
     }
 
+    /** Joins what surveys of consecutive files found, each for every declared column. */
+    public Map<Integer, Categories> unite(List<Map<Integer, Categories>> parts, Map<Integer, Boolean> declared) {
+        Map<Integer, Categories> found = new HashMap<>();
+        new TreeMap<>(declared).forEach((column, ordered) -> found.put(column, unite(parts, column, ordered)));
+        return found;
+    }
+
+    private Categories unite(List<Map<Integer, Categories>> parts, int column, boolean ordered) {
+        try (Arena arena = resources.budget().open();
+                CategoryUnion union = new CategoryUnion(ordered, arena)) {
+            for (Map<Integer, Categories> part : parts) {
+                Categories next = part.getOrDefault(column, Categories.UNKNOWN);
+                if (!next.isKnown()) {
+                    return next;
+                }
+                union.add(next);
+                if (CategoryUnion.cost(union.entries()) > allowance) {
+                    return Categories.UNKNOWN;
+                }
+            }
+            allowance -= CategoryUnion.cost(union.entries());
+            return union.result();
+        }
+    }
+
     private void survey(DataFile file, FileQueue queue, Arena parent) {
         try (Arena arena = parent.open();
                 InputFile input = queue.open(file.entry())) {

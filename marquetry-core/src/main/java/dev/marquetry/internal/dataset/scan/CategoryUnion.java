@@ -55,6 +55,15 @@ final class CategoryUnion implements AutoCloseable {
         }
     }
 
+    /** Takes in the known categories of later files. */
+    void add(Categories later) {
+        try (Arena scratch = arena.open()) {
+            add((Binaries) later.numbered(scratch).entries());
+        }
+        ordered &= later.ordered();
+        uniform &= later.uniform();
+    }
+
     Categories result() {
         Binaries all = entries();
         return new Categories(Arrays.copyOf(all.data(), all.start(all.size())), all.size(), ordered, uniform);

@@ -20,8 +20,8 @@ public final class FooterPass<P extends FooterPass.Part<P>> {
     /** Files of one task: enough that merging is rare, and few enough that threads end together. */
     private static final int MOST_FILES = 16;
 
-    /** Files of one task on a cluster: about a minute's work on an object store. */
-    private static final int MOST_REMOTE_FILES = 1024;
+    /** Files of one task on a cluster: some seconds of work on an object store. */
+    private static final int MOST_REMOTE_FILES = 256;
 
     /** What a task is presumed to need. One that needs more than is left is run again with fewer threads. */
     private static final long TASK_BYTES = 8 << 20;
