@@ -236,7 +236,7 @@ public final class Type {
                 && fields.equals(that.fields)
                 && element.type() == that.element.type()
                 && toString().equals(that.toString())
-                && (kind != Kind.GEOMETRY && kind != Kind.GEOGRAPHY
+                && ((kind != Kind.GEOMETRY && kind != Kind.GEOGRAPHY)
                         || Objects.equals(element.annotation(), that.element.annotation()));
     }
 
