@@ -3,7 +3,6 @@ package dev.marquetry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.management.ManagementFactory;
-import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -51,8 +50,9 @@ final class ConcurrentJobs {
         assertThat(heapInUse() - before).isLessThan(MOST_RETAINED_BYTES);
         assertThat(Thread.getAllStackTraces().keySet())
                 .noneMatch(thread -> thread.getName().startsWith("marquetry-"));
-        Reference.reachabilityFence(kept);
-        Reference.reachabilityFence(dataset);
+        // Using these last keeps them on the heap while it is measured.
+        assertThat(kept).hasSize(7);
+        assertThat(dataset.files()).hasSize(1);
     }
 
     private static long heapInUse() {
