@@ -47,7 +47,21 @@ final class LibraryRace {
         this.module = workspace.checkout().resolve("bench/library");
         String pom = workspace.checkout().resolve("pom.xml").toString();
         try {
-            Processes.run("env", "JAVA_HOME=" + jdk, "mvn", "-B", "-q", "-Dquick", "-Dmaven.test.skip", "-Pbench-library", "-f", pom, "-pl", "bench/library", "-am", "package");
+            Processes.run(
+                    "env",
+                    "JAVA_HOME=" + jdk,
+                    "mvn",
+                    "-B",
+                    "-q",
+                    "-Dquick",
+                    "-Dmaven.test.skip",
+                    "-Pbench-library",
+                    "-f",
+                    pom,
+                    "-pl",
+                    "bench/library",
+                    "-am",
+                    "package");
         } catch (BenchFailure failure) {
             throw new BenchFailure("bench/library does not build; set MARQUETRY_BENCH_JDK to a JDK 21 or later");
         }
@@ -90,7 +104,8 @@ final class LibraryRace {
                 scans ? "" : Report.mebibytes(measured.outputBytes()))));
         String raced = scans ? HARDWOOD + ", " + PARQUET_JAVA : peer;
         double target = peer.equals(PARQUET_JAVA) ? 3 : 2;
-        return new Result(name, target, rounds, raced, peer, Objects.requireNonNull(best.get(peer)), ours, Report.machine(raced));
+        return new Result(
+                name, target, rounds, raced, peer, Objects.requireNonNull(best.get(peer)), ours, Report.machine(raced));
     }
 
     private Map<String, List<String>> commands(String peer, Path input, Path output) throws IOException {
@@ -110,22 +125,28 @@ final class LibraryRace {
             }
             default -> {
                 commands.put(OURS, java("MarquetryWrite", input, output, SORT_KEY));
-                commands.put(POLARS, List.of(workspace.python(), "-c", POLARS_SORT, input.toString(), output.toString(), SORT_KEY));
+                commands.put(
+                        POLARS,
+                        List.of(workspace.python(), "-c", POLARS_SORT, input.toString(), output.toString(), SORT_KEY));
             }
         }
         return commands;
     }
 
     private String checksum(Path file) throws IOException, InterruptedException {
-        return Processes.measure(java("HardwoodScan", file), workspace.scratch()).printed().strip();
+        return Processes.measure(java("HardwoodScan", file), workspace.scratch())
+                .printed()
+                .strip();
     }
 
     /** Only parquet-java has its jars and Hadoop's on the class path, which the others would have to search. */
     private List<String> java(String program, Object... arguments) throws IOException {
-        String jars = Stream.of(Files.readString(module.resolve("target/classpath")).split(File.pathSeparator))
+        String jars = Stream.of(
+                        Files.readString(module.resolve("target/classpath")).split(File.pathSeparator))
                 .filter(jar -> program.startsWith("ParquetJava") || !jar.matches(".*/org/apache/(hadoop|parquet)/.*"))
                 .collect(Collectors.joining(File.pathSeparator));
-        List<String> command = new ArrayList<>(List.of(jdk.resolve("bin/java").toString(), "--enable-native-access=ALL-UNNAMED"));
+        List<String> command =
+                new ArrayList<>(List.of(jdk.resolve("bin/java").toString(), "--enable-native-access=ALL-UNNAMED"));
         if (program.startsWith(HARDWOOD)) {
             command.add("--add-modules=jdk.incubator.vector");
         }

@@ -50,7 +50,9 @@ final class ParquetJavaScan {
                             schema,
                             file.getFileMetaData().getCreatedBy());
                     for (ColumnDescriptor column : schema.getColumns()) {
-                        sum += sum(store.getColumnReader(column), pages.getPageReader(column).getTotalValueCount());
+                        sum += sum(
+                                store.getColumnReader(column),
+                                pages.getPageReader(column).getTotalValueCount());
                     }
                 }
             }

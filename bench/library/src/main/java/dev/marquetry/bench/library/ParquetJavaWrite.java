@@ -91,7 +91,8 @@ final class ParquetJavaWrite {
                 out.addDouble(doubles.values()[slot]);
             } else if (column instanceof BinaryColumn text) {
                 int[] offsets = text.offsets();
-                out.addBinary(Binary.fromConstantByteArray(text.bytes(), offsets[slot], offsets[slot + 1] - offsets[slot]));
+                out.addBinary(
+                        Binary.fromConstantByteArray(text.bytes(), offsets[slot], offsets[slot + 1] - offsets[slot]));
             } else {
                 writeGroup(parent.getType(field).asGroupType(), column, slot, out);
             }
