@@ -104,7 +104,9 @@ final class Handles {
             return pending(staged.location(), handle);
         }
         ObjectName destination = staged.withKey(handle.key());
-        boolean open = parts(destination, handle.upload()) != null;
+        ListPartsResponse first = parts(destination, handle.upload());
+        // Some servers list no parts for an upload that is gone.
+        boolean open = first != null && !first.parts().isEmpty();
         HeadObjectResponse live = requests.head(destination);
         if (live != null && handle.token().equals(live.metadata().get(Requests.TOKEN))) {
             return Listings.file(staged.location(), live);

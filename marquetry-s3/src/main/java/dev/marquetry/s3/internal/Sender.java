@@ -3,13 +3,9 @@ package dev.marquetry.s3.internal;
 import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.storage.ScratchFile;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -34,8 +30,7 @@ final class Sender implements AutoCloseable {
         return thread;
     });
     private final Semaphore room = new Semaphore(MOST_WAITING);
-    private final Set<CompletableFuture<?>> underWay =
-            Collections.synchronizedSet(Collections.newSetFromMap(new IdentityHashMap<>()));
+    private final Map<Object, CompletableFuture<?>> underWay = new ConcurrentHashMap<>();
     private final Map<String, LocalCopy> copies = new ConcurrentHashMap<>();
     private volatile @Nullable Throwable failure;
     private volatile boolean keepsCopies = true;
@@ -70,12 +65,13 @@ final class Sender implements AutoCloseable {
     /** Runs a step once another has succeeded. */
     <T, R> CompletableFuture<R> after(CompletableFuture<T> earlier, Function<T, R> step) {
         CompletableFuture<R> later = earlier.thenApplyAsync(step, pool);
-        underWay.add(later);
+        Object ticket = new Object();
+        underWay.put(ticket, later);
         var unused = later.whenComplete((result, thrown) -> {
             if (thrown != null && !(thrown.getCause() instanceof CancellationException) && failure == null) {
                 failure = thrown.getCause();
             }
-            underWay.remove(later);
+            underWay.remove(ticket);
         });
         return later;
     }
@@ -113,7 +109,7 @@ final class Sender implements AutoCloseable {
 
     /** Waits until every step has ended, well or not. */
     void drain() {
-        for (CompletableFuture<?> step : new ArrayList<>(underWay)) {
+        for (CompletableFuture<?> step : underWay.values()) {
             step.handle((result, thrown) -> true).join();
         }
     }

@@ -81,7 +81,7 @@ final class StandardClient {
     }
 
     /** The SDK's defaults suit a service that should fail fast. A job of many thousand requests should outlast a spell. */
-    private static RetryStrategy retries() {
+    static RetryStrategy retries() {
         return AwsRetryStrategy.standardRetryStrategy().toBuilder()
                 .maxAttempts(SdkSystemSetting.AWS_MAX_ATTEMPTS.getIntegerValue().orElse(ATTEMPTS))
                 .circuitBreakerEnabled(false)

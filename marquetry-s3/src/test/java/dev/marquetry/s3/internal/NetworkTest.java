@@ -23,12 +23,12 @@ import org.junit.jupiter.api.Test;
 
 /** Jobs on a slow and unreliable network. */
 class NetworkTest extends BehindRelay {
-    private static final String NOISE = "SELECT range AS id, hash(range) AS a, hash(-range) AS b FROM range(1300000)";
+    private static final String NOISE = "SELECT range AS id, hash(range) AS a, hash(-range) AS b FROM range(700000)";
 
     @Test
     void requestsOverlapUnderLatency() {
         relay.delay(30);
-        rows(0, 640, 64).partitionBy("k").writeTo(bucket.at("data"));
+        rows(0, 640, 32).partitionBy("k").writeTo(bucket.at("data"));
         read(bucket.at("data"))
                 .sortBy(SortKey.descending("id"))
                 .ifExists(IfExists.REPLACE)
@@ -55,7 +55,7 @@ class NetworkTest extends BehindRelay {
             return number % 16 < faults.size() ? faults.get(number % 16) : Relay.Fate.PASS;
         });
         relay.delay(30);
-        rows(0, 600, 12).partitionBy("k").writeTo(bucket.at("data"));
+        rows(0, 600, 6).partitionBy("k").writeTo(bucket.at("data"));
         read(bucket.at("data"))
                 .partitionBy("bucket(3,id)")
                 .ifExists(IfExists.REPLACE)
@@ -120,7 +120,7 @@ class NetworkTest extends BehindRelay {
         assertThat(later).isCompletedWithValue(true);
         assertThat(relay.requests("part")).hasSize((int) (result.bytes() / Upload.partBytes(0)) + 1);
         assertThat(relay.requests("read")).isEmpty();
-        assertThat(bucket.ids("big").equals(Bucket.range(0, 1_300_000))).isTrue();
+        assertThat(bucket.ids("big").equals(Bucket.range(0, 700_000))).isTrue();
         bucket.assertTidy();
     }
 

@@ -1,6 +1,7 @@
 package dev.marquetry.s3.internal;
 
 import java.net.URI;
+import java.time.Duration;
 import org.gaul.s3proxy.AuthenticationType;
 import org.gaul.s3proxy.S3Proxy;
 import org.jclouds.ContextBuilder;
@@ -8,6 +9,8 @@ import org.jclouds.blobstore.BlobStoreContext;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.retries.api.BackoffStrategy;
+import software.amazon.awssdk.retries.api.RetryStrategy;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
@@ -42,8 +45,15 @@ final class Server {
         return proxy.getPort();
     }
 
+    /** The standard client, but for its pauses between attempts. */
     static S3ClientBuilder client(int port) {
+        BackoffStrategy brief = BackoffStrategy.fixedDelay(Duration.ofMillis(20));
+        RetryStrategy retries = StandardClient.retries().toBuilder()
+                .backoffStrategy(brief)
+                .throttlingBackoffStrategy(brief)
+                .build();
         return StandardClient.builder()
+                .overrideConfiguration(client -> client.retryStrategy(retries))
                 .endpointOverride(URI.create("http://127.0.0.1:" + port))
                 .forcePathStyle(true)
                 .region(Region.US_EAST_1)
