@@ -11,6 +11,8 @@ import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.Overlap;
+import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,8 +44,8 @@ final class RowCounts {
 
     static List<FinishedFile> describe(List<String> locations, RewriteSettings settings, Resources resources) {
         List<FileEntry> files = new ArrayList<>();
-        for (String location : locations) {
-            FileEntry entry = resources.storage().stat(location);
+        Storage storage = resources.storage();
+        for (FileEntry entry : Overlap.at(storage, settings.output()).map(locations, storage::stat)) {
             if (entry != null) {
                 files.add(entry);
             }

@@ -103,7 +103,7 @@ public abstract class Permissions {
         }
     }
 
-    static Failure refusal(String location, String reason) {
+    public static Failure refusal(String location, String reason) {
         return Failure.storage(
                 "replacing " + location + " could let more people read it: " + reason
                         + ". Write to a new output and set its permissions yourself",

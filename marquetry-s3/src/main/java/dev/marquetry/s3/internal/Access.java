@@ -1,6 +1,7 @@
 package dev.marquetry.s3.internal;
 
-import dev.marquetry.internal.failure.Failure;
+import static dev.marquetry.internal.storage.Permissions.refusal;
+
 import dev.marquetry.internal.storage.Storage.Succession;
 import java.util.Collections;
 import java.util.HashSet;
@@ -187,12 +188,5 @@ final class Access {
             }
         }
         return shared ? grants : Set.of();
-    }
-
-    private static Failure refusal(String location, String reason) {
-        return Failure.storage(
-                "replacing " + location + " could let more people read it: " + reason
-                        + ". Write to a new output and set its permissions yourself",
-                null);
     }
 }
