@@ -73,17 +73,15 @@ class ClusterTest {
         List<OrderBy> order = new ArrayList<>();
         List<SortKey> keys = new ArrayList<>();
         for (int i = 0; i < 2 && !OrderBy.sortable(schema).isEmpty(); i++) {
-            OrderBy key = new OrderBy(oneOf(random, OrderBy.sortable(schema)), random.nextBoolean(), random.nextBoolean());
+            OrderBy key =
+                    new OrderBy(oneOf(random, OrderBy.sortable(schema)), random.nextBoolean(), random.nextBoolean());
             order.add(key);
             keys.addAll(SortKey.parse(String.join(".", schema.getPaths().get(key.column()))
                     + (key.descending() ? ":desc" : "")
                     + (key.nullsFirst() ? ":nulls-first" : "")));
         }
 
-        Result result = on(input(), 2, 1)
-                .sortBy(keys)
-                .verify(true)
-                .writeTo(folder.resolve("out"));
+        Result result = on(input(), 2, 1).sortBy(keys).verify(true).writeTo(folder.resolve("out"));
 
         Table expected = table.sorted(order);
         int next = 0;
@@ -136,7 +134,9 @@ class ClusterTest {
         Map<String, Long> files = result.files().stream()
                 .collect(Collectors.groupingBy(file -> file.keys().get("hot"), Collectors.counting()));
         assertThat(files.remove("0")).isGreaterThan(4);
-        assertThat(files).hasSize(20).allSatisfy((path, count) -> assertThat(count).isOne());
+        assertThat(files)
+                .hasSize(20)
+                .allSatisfy((path, count) -> assertThat(count).isOne());
     }
 
     @Test
@@ -209,7 +209,8 @@ class ClusterTest {
 
         job.writeTo(folder.resolve("local"));
         assertThat(Folders.idsByPartition(folder.resolve("out")).get("").toArray())
-                .isEqualTo(Folders.idsByPartition(folder.resolve("local")).get("").toArray());
+                .isEqualTo(
+                        Folders.idsByPartition(folder.resolve("local")).get("").toArray());
     }
 
     @Test
@@ -244,7 +245,8 @@ class ClusterTest {
         writeEvents("in/a.parquet", 0, 6000);
         writeEvents("empty.parquet", 0, 0);
 
-        assertThat(compare(input().where("n < 0").sortBy(SortKey.ascending("x"))).rows())
+        assertThat(compare(input().where("n < 0").sortBy(SortKey.ascending("x")))
+                        .rows())
                 .isZero();
         assertThat(compare(Marquetry.read(folder.resolve("empty.parquet"))
                                 .partitionBy("k")
@@ -326,7 +328,8 @@ class ClusterTest {
 
     /** With {@code taskBytes} at 1, tasks are so small that there are several. */
     private Job on(Job job, int slots, long taskBytes) {
-        cluster = new UnsteadyCluster(folder, slots, taskBytes > 1 ? taskBytes : job.inspect().decodedBytes() / 3 + 1);
+        cluster = new UnsteadyCluster(
+                folder, slots, taskBytes > 1 ? taskBytes : job.inspect().decodedBytes() / 3 + 1);
         return job.on(Cluster.of(cluster));
     }
 

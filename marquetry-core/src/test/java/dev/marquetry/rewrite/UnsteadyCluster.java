@@ -72,8 +72,11 @@ final class UnsteadyCluster implements Scheduler {
         for (byte[] input : inputs) {
             sent.add(twice(site -> {
                 Map<Integer, List<byte[]>> messages = new HashMap<>();
-                sender.run(input, site, (message, to) -> messages.computeIfAbsent(to, key -> new ArrayList<>())
-                        .add(message));
+                sender.run(
+                        input,
+                        site,
+                        (message, to) -> messages.computeIfAbsent(to, key -> new ArrayList<>())
+                                .add(message));
                 assertThat(messages.keySet()).allMatch(to -> to < receivers);
                 return messages;
             }));

@@ -297,7 +297,8 @@ public final class Dataset implements Source, Input {
             List<Map<Integer, Categories>> parts = FooterPass.spreadEach(
                     files.stream().map(Portion.Extent::of).toList(),
                     whole.resources,
-                    (some, first, own) -> List.of(outline.open(new Portion(some), own).categories(declared)));
+                    (some, first, own) ->
+                            List.of(outline.open(new Portion(some), own).categories(declared)));
             return new CategorySurvey(whole.schemas, whole.resources).unite(parts, declared);
         }
         int[] columns = whole.projection.columns();

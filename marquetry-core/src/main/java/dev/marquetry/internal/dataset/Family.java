@@ -107,7 +107,8 @@ final class Family {
                     new Field(element, List.of(element.name()), List.of(), level, 0, IN_FOLDER, IN_FOLDER + 1));
         }
         return new SchemaUnion.Member(
-                new Field(root.element(), root.path(), fields, 0, 0, 0, root.endColumn()), example.entry().location());
+                new Field(root.element(), root.path(), fields, 0, 0, 0, root.endColumn()),
+                example.entry().location());
     }
 
     /** An order that does not depend on the files' own: the widest schema first, since it sets the columns' order. */

@@ -18,8 +18,8 @@ public record Portion(List<Extent> extents) {
     /** The most portions of a task that reads only a few of their columns. */
     public static final int PER_LIGHT_TASK = 8;
 
-    /** What opening a file costs, as bytes of rows. */
-    private static final long FILE_BYTES = 256 << 10;
+    /** Opening this many files costs about as much as writing a task's rows. */
+    private static final int FILES_PER_TASK = 4096;
 
     /** A cut moves by at most this part of a portion to fall between row groups, so that no page is decoded twice. */
     private static final int SLACK_PART = 4;
@@ -33,7 +33,7 @@ public record Portion(List<Extent> extents) {
 
     /** Portions of a dataset in its own order, for work that writes no files. There is at least one. */
     public static List<Portion> of(Dataset dataset, Scheduler scheduler) {
-        double bytes = dataset.decodedBytes() + (double) FILE_BYTES * dataset.fileCount();
+        double bytes = dataset.decodedBytes() + (double) scheduler.taskBytes() * dataset.fileCount() / FILES_PER_TASK;
         // Half of what a task writes, since a shuffle can divide rows of equal keys only between portions.
         return of(List.of(dataset.files()), Division.tasks(bytes, scheduler.taskBytes() / 2 + 1, scheduler.slots()));
     }
@@ -95,10 +95,11 @@ public record Portion(List<Extent> extents) {
 
     private static Extent extent(DataFile file, long first, long end) {
         FileSummary whole = file.summary();
-        long[] ends =
-                Arrays.copyOfRange(whole.ends(), firstAbove(whole.ends(), first), firstAbove(whole.ends(), end - 1) + 1);
+        long[] ends = Arrays.copyOfRange(
+                whole.ends(), firstAbove(whole.ends(), first), firstAbove(whole.ends(), end - 1) + 1);
         ends[ends.length - 1] = end;
-        return new Extent(file.listed(), new FileSummary(whole.schema(), whole.rowGroups(), ends, whole.footerBytes()), first);
+        return new Extent(
+                file.listed(), new FileSummary(whole.schema(), whole.rowGroups(), ends, whole.footerBytes()), first);
     }
 
     private static int firstAbove(long[] ascending, long row) {

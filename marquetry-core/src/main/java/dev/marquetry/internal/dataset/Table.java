@@ -13,7 +13,6 @@ import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.dataset.union.SchemaUnion;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.layout.HiveNames;
-import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.Field;
@@ -106,9 +105,7 @@ final class Table {
             List<Object> identity = List.of(footer.schema(), names);
             Family family = familyByIdentity.get(identity);
             if (family == null) {
-                family = new Family(
-                        summary.schemas().get(footer.schema()),
-                        names, file);
+                family = new Family(summary.schemas().get(footer.schema()), names, file);
                 familyByIdentity.put(identity, family);
             }
             family.add(file, footer.rows());
@@ -138,10 +135,7 @@ final class Table {
     DataFile fileOf(Portion.Extent extent) {
         Family family = familyByIdentity.get(List.<Object>of(extent.summary().schema(), keyNames(extent.file())));
         return new DataFile(
-                extent.file(),
-                extent.summary(),
-                Objects.requireNonNull(family).origins(),
-                extent.firstRow());
+                extent.file(), extent.summary(), Objects.requireNonNull(family).origins(), extent.firstRow());
     }
 
     private static List<String> keyNames(ListedFile file) {

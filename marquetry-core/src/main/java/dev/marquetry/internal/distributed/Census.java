@@ -56,7 +56,9 @@ final class Census implements Serializable {
     }
 
     long rows() {
-        return partitions.values().stream().mapToLong(partition -> partition.rows).sum();
+        return partitions.values().stream()
+                .mapToLong(partition -> partition.rows)
+                .sum();
     }
 
     /** As {@link Partitioner#oddities}. */

@@ -45,8 +45,6 @@ public final class ClusterRewrite {
     private final Tasks tasks;
     private final Map<String, Long> limits = new LinkedHashMap<>();
 
-    
-
     private ClusterRewrite(Dataset dataset, Recipe recipe, Resources resources) {
         this.dataset = dataset;
         this.recipe = recipe;
@@ -94,7 +92,9 @@ public final class ClusterRewrite {
         int few = writers(dataset.rows(), census.partitions().size());
         boolean allLarge = few >= Math.min(wanted, tasks.scheduler().slots())
                 && census.partitions().values().stream().allMatch(partition -> writers(partition.rows, 1) >= few);
-        return !sorts() && allLarge ? writeUnshuffled(Portion.of(List.of(dataset.files()), few)) : shuffle(maps, census);
+        return !sorts() && allLarge
+                ? writeUnshuffled(Portion.of(List.of(dataset.files()), few))
+                : shuffle(maps, census);
     }
 
     private boolean sorts() {
@@ -105,7 +105,8 @@ public final class ClusterRewrite {
     private int writers(long rows, int files) {
         Scheduler scheduler = tasks.scheduler();
         double bytes = (double) dataset.decodedBytes() * rows / Math.max(1, dataset.rows());
-        return Division.tasks(bytes / Math.max(1, Math.min(files, MOST_FILES_PER_TASK)), scheduler.taskBytes(), scheduler.slots());
+        return Division.tasks(
+                bytes / Math.max(1, Math.min(files, MOST_FILES_PER_TASK)), scheduler.taskBytes(), scheduler.slots());
     }
 
     /** Each task writes the rows that it reads. */
@@ -157,8 +158,8 @@ public final class ClusterRewrite {
                 watcher(portions.size(), firstPartitions.length));
         long arrived = sum(results, written -> written.engine().rows());
         if (arrived != census.rows()) {
-            throw new IllegalStateException(
-                    census.rows() + " rows went into the shuffle and " + arrived + " came out, so nothing was committed");
+            throw new IllegalStateException(census.rows() + " rows went into the shuffle and " + arrived
+                    + " came out, so nothing was committed");
         }
         return results;
     }
@@ -196,7 +197,8 @@ public final class ClusterRewrite {
     /** The sums over the tasks; of the engine's limits, the least. */
     private Written sum(List<WriteTask.Result> results) {
         limits.put("write_tasks", (long) results.size());
-        results.forEach(result -> result.written().engine().limits().forEach((name, value) -> limits.merge(name, value, Math::min)));
+        results.forEach(result ->
+                result.written().engine().limits().forEach((name, value) -> limits.merge(name, value, Math::min)));
         return new Written(
                 new Engine.Outcome(
                         sum(results, written -> written.engine().rows()),

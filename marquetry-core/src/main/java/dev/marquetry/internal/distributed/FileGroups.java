@@ -46,7 +46,8 @@ record FileGroups(List<List<DataFile>> groups, boolean arePartitions) {
                     return new FileGroups(folders, false);
                 }
                 partitions
-                        .computeIfAbsent(numbering.compute(keys, 1, scratch).integers().get(0), none -> new ArrayList<>())
+                        .computeIfAbsent(
+                                numbering.compute(keys, 1, scratch).integers().get(0), none -> new ArrayList<>())
                         .addAll(files);
             }
         }

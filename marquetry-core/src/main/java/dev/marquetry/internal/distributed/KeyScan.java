@@ -84,7 +84,9 @@ final class KeyScan {
                 return new Pass(new SplittableRandom((long) portion << Integer.SIZE | number))
                         .run(reader, blockRows, arena);
             } catch (Failure failure) {
-                if (failure.kind() != Failure.Kind.MEMORY || !resources.workers().isAlone() || blockRows == 1) {
+                if (failure.kind() != Failure.Kind.MEMORY
+                        || !resources.workers().isAlone()
+                        || blockRows == 1) {
                     throw failure;
                 }
             }
@@ -175,7 +177,8 @@ final class KeyScan {
                         values.add(shorten(Scalar.ofRow(one, 0), plan.keys().get(key), one.shape()));
                     }
                 }
-                int number = partitioner == null ? 0 : (int) keys.get(0).integers().get(row);
+                int number =
+                        partitioner == null ? 0 : (int) keys.get(0).integers().get(row);
                 partition(number).samples.add(new Census.Sample(values, portion));
             }
             untilSample -= rows;

@@ -61,7 +61,8 @@ final class MapTask {
         this.outbox = outbox;
         this.format = new SliceFormat(recipe.shuffledColumns());
         this.messageBytes = Math.max(MESSAGE_BYTES, (long) MESSAGE_BYTES_PER_COLUMN * format.columnCount());
-        this.messageRows = (int) Math.max(1, messageBytes / Math.max(1, (double) source.decodedBytes() / source.rows()));
+        this.messageRows =
+                (int) Math.max(1, messageBytes / Math.max(1, (double) source.decodedBytes() / source.rows()));
         this.bounds = Splitter.vectors(
                 splitters.stream().map(Splitter::keys).toList(), recipe.keyShapes(source.schema()), arena);
         this.places = new int[splitters.size() + 1];
@@ -113,7 +114,11 @@ final class MapTask {
             parts = 2;
         }
         for (long part = 0; part < parts; part++) {
-            send(rows, from + (int) ((to - from) * part / parts), from + (int) ((to - from) * (part + 1) / parts), task);
+            send(
+                    rows,
+                    from + (int) ((to - from) * part / parts),
+                    from + (int) ((to - from) * (part + 1) / parts),
+                    task);
         }
     }
 
@@ -139,7 +144,8 @@ final class MapTask {
     private boolean reaches(List<Vector> vectors, int row, int number) {
         Splitter splitter = splitters.get(number);
         for (int key = 0; key < splitter.keys().size(); key++) {
-            int order = keys.get(key).compare(vectors.get(key), row, bounds.get(key), key == 0 ? number : places[number]);
+            int order =
+                    keys.get(key).compare(vectors.get(key), row, bounds.get(key), key == 0 ? number : places[number]);
             if (order != 0) {
                 return order > 0;
             }

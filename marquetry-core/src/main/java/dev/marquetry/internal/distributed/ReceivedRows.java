@@ -42,11 +42,12 @@ final class ReceivedRows implements Source {
         this.rows = slices.stream().mapToLong(slice -> slice.block().rows()).sum();
         double share = (double) rows / Math.max(1, input.rows);
         for (ColumnWeight all : input.weights) {
-            weights.add(new ColumnWeight(
-                    Math.round(all.entries() * share), Math.round(all.decodedBytes() * share), 0, 0));
+            weights.add(
+                    new ColumnWeight(Math.round(all.entries() * share), Math.round(all.decodedBytes() * share), 0, 0));
         }
         List<SchemaElement> elements = new ArrayList<>(input.schema.elements());
-        elements.set(0, elements.get(0).withChildCount(input.schema.root().children().size() + derivedColumns));
+        elements.set(
+                0, elements.get(0).withChildCount(input.schema.root().children().size() + derivedColumns));
         for (int i = 0; i < derivedColumns; i++) {
             elements.add(Leaves.placed(Leaves.plain("", PhysicalType.INT64), "key", Repetition.REQUIRED, null, null));
             weights.add(new ColumnWeight(rows, rows * Long.BYTES, 0, 0));

@@ -41,10 +41,7 @@ final class WriteTask {
      * @param files in row order within each partition
      * @param oddities as {@link Partitioner#oddities}
      */
-    record Result(
-            List<FinishedFile> files,
-            Written written,
-            BitSet oddities) {}
+    record Result(List<FinishedFile> files, Written written, BitSet oddities) {}
 
     static Result ofPortion(Recipe recipe, Portion portion, Attempt attempt) {
         return attempt.run(resources -> {
@@ -110,7 +107,11 @@ final class WriteTask {
             Partitioner partitioner = recipe.partitioner();
             return new Result(
                     files,
-                    new Written(outcome, attempt.tapes().spilledBytes(), destination.filesOpened(), destination.forcedCloses()),
+                    new Written(
+                            outcome,
+                            attempt.tapes().spilledBytes(),
+                            destination.filesOpened(),
+                            destination.forcedCloses()),
                     partitioner == null ? new BitSet() : partitioner.oddities());
         }
     }

@@ -16,7 +16,7 @@ public final class Histogram implements Serializable {
     private long smallest = Long.MAX_VALUE;
 
     private static final class Bucket implements Serializable {
-    private static final long serialVersionUID = 1;
+        private static final long serialVersionUID = 1;
 
         long count;
         long largest;

@@ -25,8 +25,9 @@ final class ClusterOutput {
 
     static Written write(Preparation preparation, Dataset dataset, FolderDestination destination, Resources resources) {
         if (!resources.storage().hasFolders(destination.attemptsFolder())) {
-            throw Failure.usage("a cluster cannot write " + preparation.settings().output()
-                    + " without one of Hadoop's file systems. Give it as an s3a:// location");
+            throw Failure.usage(
+                    "a cluster cannot write " + preparation.settings().output()
+                            + " without one of Hadoop's file systems. Give it as an s3a:// location");
         }
         Layout layout = preparation.layout();
         FolderSettings folder = preparation.settings().folder();

@@ -102,7 +102,11 @@ final class GoodFiles {
 
     /** {@code codec} is null if any will do. */
     private record Limits(
-            long fileRows, long fileBytes, long rowGroupRows, long rowGroupBytes, @Nullable Codec codec) {
+            long fileRows,
+            long fileBytes,
+            long rowGroupRows,
+            long rowGroupBytes,
+            @Nullable Codec codec) {
         boolean isFull(DataFile file) {
             return file.entry().length() >= fileBytes / 2 || file.rows() > fileRows / 2;
         }

@@ -23,7 +23,11 @@ public final class VerifyJob {
             InputSettings before, String after, List<KeySetting> order, Storage storage, Meter meter) {
         return Jobs.run(before, storage, meter, resources -> {
             Dataset original = Jobs.open(before, resources);
-            return verify(original, Dataset.open(DatasetRequest.of(Jobs.locate(List.of(after), resources)), resources), order, resources);
+            return verify(
+                    original,
+                    Dataset.open(DatasetRequest.of(Jobs.locate(List.of(after), resources)), resources),
+                    order,
+                    resources);
         });
     }
 

@@ -63,10 +63,7 @@ public final class PartitionKey implements Serializable {
         return name.equals(key.folderName)
                 ? key
                 : new PartitionKey(
-                        name,
-                        key.column,
-                        key.function, key.size,
-                        ColumnNames.quote(List.of(name)) + "=" + key.spec);
+                        name, key.column, key.function, key.size, ColumnNames.quote(List.of(name)) + "=" + key.spec);
     }
 
     /** What comes before the {@code =} in each folder's name, not escaped. */

@@ -11,7 +11,6 @@ import java.util.List;
 
 /** Makes a verification's passes on a cluster, a portion at a time. What each finds is small, and adds up. */
 final class ClusterVerification {
-    
 
     private ClusterVerification() {}
 

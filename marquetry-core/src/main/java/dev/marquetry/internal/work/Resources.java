@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param scheduler the cluster that does the work; null if this process does
  */
 public record Resources(
-        Storage storage, Budget budget, Workers workers, Codecs codecs, Meter meter, @Nullable Scheduler scheduler) {
+        Storage storage,
+        Budget budget,
+        Workers workers,
+        Codecs codecs,
+        Meter meter,
+        @Nullable Scheduler scheduler) {
     public Resources(Storage storage, Budget budget, Workers workers, Codecs codecs, Meter meter) {
         this(storage, budget, workers, codecs, meter, null);
     }
