@@ -18,7 +18,7 @@ public final class Cluster {
      *
      * @hidden
      */
-    @SuppressWarnings("exports")
+    @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know that a method may be hidden.
     public static Cluster of(Scheduler scheduler) {
         return new Cluster(scheduler);
     }

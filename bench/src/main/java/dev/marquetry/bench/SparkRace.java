@@ -70,7 +70,18 @@ final class SparkRace implements Callable<Integer> {
         }
         Workspace workspace = bench.workspace();
         System.err.println("Building the jar");
-        Processes.run("mvn", "-B", "-q", "-Dquick", "-DskipTests", "-f", workspace.checkout() + "/pom.xml", "-pl", "marquetry-spark", "-am", "package");
+        Processes.run(
+                "mvn",
+                "-B",
+                "-q",
+                "-Dquick",
+                "-DskipTests",
+                "-f",
+                workspace.checkout() + "/pom.xml",
+                "-pl",
+                "marquetry-spark",
+                "-am",
+                "package");
         String machine = Report.machine("Spark " + version(Path.of(home)), MASTER);
         for (String name : names) {
             Task task = TASKS.get(name.replace(SMALL, ""));
@@ -120,7 +131,8 @@ final class SparkRace implements Callable<Integer> {
             for (int round = 1; round <= rounds; round++) {
                 if (!alone) {
                     workspace.clear();
-                    Path script = Files.writeString(workspace.scratch().resolve("job.py"), SCRIPT.formatted(task.calls));
+                    Path script =
+                            Files.writeString(workspace.scratch().resolve("job.py"), SCRIPT.formatted(task.calls));
                     theirs.add(submit("Spark", round, script, List.of(input.toString(), output.toString())));
                 }
                 workspace.clear();
@@ -134,7 +146,8 @@ final class SparkRace implements Callable<Integer> {
             Measured peer = theirs.stream().reduce(Measured::and).orElseThrow();
             Measured best = ours.stream().reduce(Measured::and).orElseThrow();
             if (Standings.isTooLarge(best.outputBytes(), peer.outputBytes())) {
-                throw new BenchFailure("output too large: " + best.outputBytes() + " bytes, against " + peer.outputBytes());
+                throw new BenchFailure(
+                        "output too large: " + best.outputBytes() + " bytes, against " + peer.outputBytes());
             }
             return new Result(name, TARGET, rounds, "Spark", "Spark", peer, best, machine);
         }
@@ -153,15 +166,18 @@ final class SparkRace implements Callable<Integer> {
                     home.resolve("bin/spark-submit").toString(),
                     "--master",
                     MASTER));
-            for (String setting : List.of(
-                    "executor.memory=4096m", "executor.cores=1", "ui.enabled=false", "driver.host=127.0.0.1")) {
+            for (String setting :
+                    List.of("executor.memory=4096m", "executor.cores=1", "ui.enabled=false", "driver.host=127.0.0.1")) {
                 command.addAll(List.of("--conf", "spark." + setting));
             }
             command.add(program.toString());
             command.addAll(arguments);
             double seconds = Processes.measure(command, workspace.scratch()).seconds();
             Measured measured = new Measured(
-                    seconds, 0, FileTrees.parquetBytes(output), FileTrees.parquetFiles(output).size());
+                    seconds,
+                    0,
+                    FileTrees.parquetBytes(output),
+                    FileTrees.parquetFiles(output).size());
             System.err.printf(
                     Locale.ROOT,
                     "%s, round %d, %s: %.1f s, %,d files, %,.1f MB%n",

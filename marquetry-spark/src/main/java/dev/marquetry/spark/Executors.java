@@ -49,8 +49,6 @@ final class Executors implements Serializable, AutoCloseable {
                         .getInt("spark.executor.cores", context.master().matches("yarn|k8s:.*") ? 1 : 0);
     }
 
-    
-
     /** Runs work on the calling task's thread. */
     <T> T run(Function<Site, T> work) {
         try (Lease lease = new Lease(1)) {
@@ -90,7 +88,8 @@ final class Executors implements Serializable, AutoCloseable {
                     * Math.min(1, (double) threads / (cores > 0 ? cores : runtime.availableProcessors()));
             File[] folders = SparkEnv.get().blockManager().diskBlockManager().localDirs();
             Path folder = folders[(int) (TaskContext.get().taskAttemptId() % folders.length)].toPath();
-            Storage storage = new Storages(List.of(new ConfiguredHadoop(hadoop.value().value())));
+            Storage storage =
+                    new Storages(List.of(new ConfiguredHadoop(hadoop.value().value())));
             long granted = acquireMemory((long) (share * part));
             metrics.incPeakExecutionMemory(granted);
             site = new Site(storage, Math.max(LEAST_BYTES, (long) (granted * BUDGET_SHARE)), threads, folder, this);

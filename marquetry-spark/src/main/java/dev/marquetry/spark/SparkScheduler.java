@@ -110,7 +110,8 @@ final class SparkScheduler implements Scheduler {
                     .partitionBy(new HashPartitioner(receivers))
                     .values()
                     .mapPartitionsWithIndex(
-                            (number, messages) -> Collections.singleton(executors.run(site -> receiver.run(number, messages, site)))
+                            (number, messages) -> Collections.singleton(
+                                            executors.run(site -> receiver.run(number, messages, site)))
                                     .iterator(),
                             false);
             return collect(title, results, watcher);

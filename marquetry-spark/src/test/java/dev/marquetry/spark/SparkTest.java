@@ -123,7 +123,8 @@ class SparkTest {
         assertThat(sum(metrics -> metrics.inputMetrics().recordsRead())).isEqualTo(ROWS);
         assertThat(sum(metrics -> metrics.outputMetrics().recordsWritten())).isEqualTo(ROWS);
         assertThat(sum(metrics -> metrics.outputMetrics().bytesWritten())).isEqualTo(result.bytes());
-        assertThat(sum(metrics -> metrics.shuffleWriteMetrics().recordsWritten())).isBetween(1L, ROWS / 100L);
+        assertThat(sum(metrics -> metrics.shuffleWriteMetrics().recordsWritten()))
+                .isBetween(1L, ROWS / 100L);
     }
 
     @ParameterizedTest
@@ -149,8 +150,9 @@ class SparkTest {
                 .partitionBy("k")
                 .writeTo("shared://" + folder.resolve("out"));
 
-        assertThat(duckDb.query("SELECT k || ' ' || min(id % 3) || ' ' || max(id % 3) || ' ' || count(DISTINCT id) FROM "
-                        + output() + " GROUP BY k ORDER BY k"))
+        assertThat(duckDb.query(
+                        "SELECT k || ' ' || min(id % 3) || ' ' || max(id % 3) || ' ' || count(DISTINCT id) FROM "
+                                + output() + " GROUP BY k ORDER BY k"))
                 .containsExactly("k0 0 0 66667", "k1 1 1 66667", "k2 2 2 66666");
         assertThat(folder.toFile().list()).containsExactlyInAnyOrder("list", "out");
     }

@@ -9,6 +9,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,7 @@ final class Census implements Serializable {
     }
 
     /** By path. Without partition keys, the only path is empty. */
-    TreeMap<String, Partition> partitions() {
+    Map<String, Partition> partitions() {
         return partitions;
     }
 
