@@ -46,7 +46,9 @@ class RandomScanTest {
     void batchesHoldWhatWasWritten(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
         Table table = write(random, RandomSchema.of(random, 5));
-        Dataset dataset = Marquetry.read(file).threads(1 + random.nextInt(3)).open();
+        // The least memory makes batches small, so that some end inside a page.
+        Job job = Marquetry.read(file).memory(Size.megabytes(16));
+        Dataset dataset = job.threads(1 + random.nextInt(3)).open();
 
         Levels pulled = new Levels(table.schema());
         try (BatchReader reader = dataset.reader()) {

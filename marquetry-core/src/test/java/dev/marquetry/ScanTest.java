@@ -130,7 +130,7 @@ class ScanTest {
             batches.incrementAndGet();
         });
 
-        assertThat(arrays.size()).isLessThan(batches.get() / 4);
+        assertThat(arrays.size()).isLessThan(batches.get() / 2);
     }
 
     /** The footer's average says nothing of the 30 MB that lie in one batch. */

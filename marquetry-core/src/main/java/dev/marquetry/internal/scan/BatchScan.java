@@ -20,8 +20,8 @@ import java.util.function.Consumer;
  * delivered, with fewer lanes and then with smaller batches.
  */
 public final class BatchScan {
-    /** A batch of a usual table then stays in the second-level cache until its reader has seen it. */
-    private static final int MOST_ROWS = 8192;
+    /** Smaller batches stay in cache, but cost more: what runs once a batch gets hot, and has to be compiled. */
+    private static final int MOST_ROWS = 1 << 15;
 
     private static final int STRIPE_ROWS = 1 << 17;
     private static final long MOST_BATCH_BYTES = 8 << 20;
