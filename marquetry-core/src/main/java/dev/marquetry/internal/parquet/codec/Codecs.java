@@ -121,6 +121,10 @@ public final class Codecs implements AutoCloseable {
         gzip.close();
     }
 
+    GzipCodec gzip() {
+        return gzip;
+    }
+
     private static boolean copy(
             byte[] source, int offset, int length, byte[] target, int targetOffset, int targetLength) {
         System.arraycopy(source, offset, target, targetOffset, Math.min(length, targetLength));

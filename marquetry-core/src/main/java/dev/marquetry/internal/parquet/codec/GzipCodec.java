@@ -10,6 +10,9 @@ final class GzipCodec {
     static final int DEFAULT_LEVEL = 6;
     static final int HIGHEST_LEVEL = Deflater.BEST_COMPRESSION;
 
+    /** Below every level: only codes single bytes by their frequency. */
+    static final int NO_MATCHING = 0;
+
     /** The magic number, the deflate method, no flags, no time, and an unknown system. */
     private static final byte[] HEADER = {0x1F, (byte) 0x8B, Deflater.DEFLATED, 0, 0, 0, 0, 0, 0, (byte) 0xFF};
 
@@ -21,9 +24,12 @@ final class GzipCodec {
     void compress(int level, byte[] source, int offset, int length, ByteSink out) {
         out.write(HEADER, 0, HEADER.length);
         Deflater idle = deflaters.poll();
-        Deflater deflater = idle != null ? idle : new Deflater(level, /* nowrap= */ true);
+        Deflater deflater = idle != null ? idle : new Deflater(DEFAULT_LEVEL, /* nowrap= */ true);
         try {
-            deflater.setLevel(level);
+            deflater.setLevel(Math.max(level, LOWEST_LEVEL));
+            deflater.setStrategy(level == NO_MATCHING ? Deflater.HUFFMAN_ONLY : Deflater.DEFAULT_STRATEGY);
+            // Takes the new settings before there is input, which zlib would compress with the old.
+            out.advance(deflater.deflate(out.reserve(STEP), out.size(), STEP));
             deflater.setInput(source, offset, length);
             deflater.finish();
             while (!deflater.finished()) {

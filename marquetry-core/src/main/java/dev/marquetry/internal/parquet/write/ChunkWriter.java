@@ -10,6 +10,7 @@ import dev.marquetry.internal.memory.ByteSource;
 import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.parquet.bloom.BloomFilter;
 import dev.marquetry.internal.parquet.codec.Codecs;
+import dev.marquetry.internal.parquet.codec.PageCompressor;
 import dev.marquetry.internal.parquet.encoding.HybridEncoder;
 import dev.marquetry.internal.parquet.footer.Encoding;
 import dev.marquetry.internal.parquet.footer.PageEncodingCount;
@@ -40,6 +41,7 @@ public final class ChunkWriter {
     private final OutputFile output;
     private final Arena arena;
     private final ValueEncoder encoder;
+    private final PageCompressor dataCompressor;
     private final ByteSink page;
     private final ByteSink compressed;
     private final ByteSink header;
@@ -53,6 +55,7 @@ public final class ChunkWriter {
         this.output = output;
         this.arena = arena;
         this.encoder = EncodingChoice.of(vector, options, codecs, arena);
+        this.dataCompressor = new PageCompressor(codecs, options.compression(), pageBytes(0, vector.rows()));
         this.page = new ByteSink(arena);
         this.compressed = new ByteSink(arena);
         this.header = new ByteSink(arena);
@@ -71,7 +74,11 @@ public final class ChunkWriter {
         int dictionarySize = 0;
         if (encoder instanceof DictionaryEncoder dictionary) {
             int entries = dictionary.encodeEntries(page, arena);
-            dictionarySize = flush(PageType.DICTIONARY, entries, Encoding.PLAIN);
+            dictionarySize = flush(
+                    new PageCompressor(codecs, options.compression(), page.size()),
+                    PageType.DICTIONARY,
+                    entries,
+                    Encoding.PLAIN);
             pageCounts.add(new PageEncodingCount(true, Encoding.PLAIN, 1));
         }
         ChunkStatistics statistics = new ChunkStatistics(column, encoder.bounds());
@@ -136,7 +143,7 @@ public final class ChunkWriter {
         writeLevels(vector.repetitions(), column.maxRepetition(), firstEntry, firstEntry + entries);
         writeLevels(vector.definitions(), column.maxDefinition(), firstEntry, firstEntry + entries);
         ValueEncoder.Extremes extremes = encoder.encode(from, to, page);
-        int size = flush(PageType.DATA, entries, encoder.encoding());
+        int size = flush(dataCompressor, PageType.DATA, entries, encoder.encoding());
         statistics.addPage(size, toRow - fromRow, entries, to - from, extremes);
         return encoder instanceof DictionaryEncoder dictionary ? dictionary.plainBytes() : encoder.size(from, to);
     }
@@ -165,9 +172,9 @@ public final class ChunkWriter {
     }
 
     /** Compresses the page, appends it under its header, and returns the size of both. */
-    private int flush(PageType type, int valueCount, Encoding encoding) {
+    private int flush(PageCompressor compressor, PageType type, int valueCount, Encoding encoding) {
         compressed.truncate(0);
-        codecs.compress(options.compression(), page.array(), 0, page.size(), compressed);
+        compressor.compress(page, compressed);
         CRC32 checksum = new CRC32();
         checksum.update(compressed.array(), 0, compressed.size());
         header.truncate(0);
