@@ -114,7 +114,11 @@ public final class Binaries implements Values {
         reserveStarts(count);
         longest = Math.max(longest, source.longest);
         for (int done = 0; done < count; done += BATCH) {
-            gather(source, indexes, from + done, Math.min(BATCH, count - done));
+            if (width > 0 && width <= 2 * Long.BYTES) {
+                gatherShort(source, indexes, from + done, Math.min(BATCH, count - done));
+            } else {
+                gather(source, indexes, from + done, Math.min(BATCH, count - done));
+            }
         }
     }
 
@@ -141,6 +145,23 @@ public final class Binaries implements Values {
         bytes.truncate(0);
         size = 0;
         longest = 0;
+    }
+
+    /** Wide decimals, UUIDs and old timestamps need no look-up of their start, and move as two words. */
+    private void gatherShort(Binaries source, int[] indexes, int from, int count) {
+        int step = width;
+        byte[] in = source.data();
+        byte[] out = bytes.reserve((long) count * step);
+        int[] target = starts;
+        for (int i = 0, at = size, write = bytes.size(); i < count; i++) {
+            int read = indexes[from + i] * step;
+            Bytes.putLong(out, write, Bytes.getLong(in, read));
+            Bytes.putLong(out, write + Long.BYTES, Bytes.getLong(in, read + Long.BYTES));
+            write += step;
+            target[at + i + 1] = write;
+        }
+        bytes.advance(count * step);
+        size += count;
     }
 
     /** Two passes, so that the cache misses on the starts overlap, and then those on the bytes. */

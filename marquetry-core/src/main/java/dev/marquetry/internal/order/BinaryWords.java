@@ -15,6 +15,8 @@ public final class BinaryWords {
 
     private static final int MORE = STEP + 1;
 
+    private static final long SMALL_DECIMAL = 1L << 54;
+
     private BinaryWords() {}
 
     /** Whether values that share this word can still differ. */
@@ -62,16 +64,28 @@ public final class BinaryWords {
         return ((Long.reverseBytes(Bytes.getLong(data, offset)) & kept) | Math.min(length, MORE)) ^ Long.MIN_VALUE;
     }
 
-    /** Without the bytes that only repeat its sign, a longer number is further from zero; then the bytes decide. */
+    /**
+     * A number within 55 bits, as nearly all are, is its own first word. Any other lies beyond those, and without the
+     * bytes that only repeat its sign, a longer one is further from zero; then the bytes decide.
+     */
     private static long ofDecimal(byte[] data, int offset, int length, int depth) {
         int sign = length == 0 ? 0 : data[offset] >> 7;
+        int end = offset + length;
         int first = offset;
-        while (first < offset + length && data[first] == sign) {
+        while (first < end - STEP && data[first] == sign) {
             first++;
         }
-        int significant = offset + length - first;
+        int significant = end - first;
+        if (significant <= STEP) {
+            long number =
+                    significant == 0 ? 0 : Long.reverseBytes(Bytes.getLong(data, first)) >>> -(significant * Byte.SIZE);
+            number |= (long) sign << (significant * Byte.SIZE);
+            if (number >= -SMALL_DECIMAL && number < SMALL_DECIMAL) {
+                return number << Byte.SIZE;
+            }
+        }
         if (depth == 0) {
-            return ((long) (significant ^ sign) << Byte.SIZE) | MORE;
+            return (((SMALL_DECIMAL + significant) ^ sign) << Byte.SIZE) | MORE;
         }
         return ofBytes(data, first + depth - STEP, significant - (depth - STEP));
     }
