@@ -110,11 +110,7 @@ public final class Field {
     static Field elementOf(Node.Sequence list) {
         var repeated = list.repeated();
         Node node = list.element();
-        boolean wrapped = node instanceof Node.Leaf
-                ? !repeated.isLeaf()
-                : !(node instanceof Node.Struct struct && struct.field().path().equals(repeated.path()))
-                        && repeated.children().get(0).element().repetition() != Repetition.REPEATED;
-        if (!wrapped) {
+        if (!list.wrapped()) {
             return required("element", Type.of(node));
         }
         SchemaElement element = repeated.children().get(0).element();
@@ -150,13 +146,12 @@ public final class Field {
 
     /** The position of the first field with a name. */
     static int indexOf(List<Field> fields, String name) {
-        List<String> names = new ArrayList<>();
-        for (Field field : fields) {
-            if (field.name.equals(name)) {
-                return names.size();
+        for (int i = 0; i < fields.size(); i++) {
+            if (fields.get(i).name.equals(name)) {
+                return i;
             }
-            names.add(field.name);
         }
+        List<String> names = fields.stream().map(Field::name).toList();
         throw new UsageException("no field is named " + name + "; choose one of " + names);
     }
 

@@ -3,7 +3,6 @@ package dev.marquetry.internal.logical;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.LogicalType;
-import dev.marquetry.internal.schema.Repetition;
 import dev.marquetry.internal.schema.Schema;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,8 +35,9 @@ public sealed interface Node {
      * A list, or a map as a list of structs of {@code key} and {@code value}.
      *
      * @param repeated the field whose levels say that there is an element, and that there is another
+     * @param wrapped whether the element is the one child of that field, and not that field itself
      */
-    record Sequence(int definition, Field repeated, Node element, boolean map) implements Node {}
+    record Sequence(int definition, Field repeated, Node element, boolean wrapped, boolean map) implements Node {}
 
     /** A schema's whole row. */
     static Struct of(Schema schema) {
@@ -45,8 +45,8 @@ public sealed interface Node {
     }
 
     private static Node of(Field field, Schema schema) {
-        return isRepeated(field)
-                ? new Sequence(field.definitionLevel() - 1, field, occurrence(field, schema), false)
+        return field.isRepeated()
+                ? new Sequence(field.definitionLevel() - 1, field, occurrence(field, schema), false, false)
                 : occurrence(field, schema);
     }
 
@@ -56,29 +56,20 @@ public sealed interface Node {
             return new Leaf(schema.column(field.firstColumn()));
         }
         LogicalType type = field.element().logicalType();
-        if (field.children().size() == 1 && isRepeated(field.children().get(0))) {
+        if (field.children().size() == 1 && field.children().get(0).isRepeated()) {
             Field repeated = field.children().get(0);
             if (type instanceof LogicalType.List) {
-                Node element = isElement(repeated, field)
-                        ? occurrence(repeated, schema)
-                        : of(repeated.children().get(0), schema);
-                return new Sequence(field.definitionLevel(), repeated, element, false);
+                boolean wrapped = repeated.wrapsElement();
+                Node element = wrapped ? of(repeated.children().get(0), schema) : occurrence(repeated, schema);
+                return new Sequence(field.definitionLevel(), repeated, element, wrapped, false);
             }
             if (type instanceof LogicalType.Map
                     && !repeated.isLeaf()
                     && repeated.children().size() <= 2) {
-                return new Sequence(field.definitionLevel(), repeated, struct(repeated, schema, true), true);
+                return new Sequence(field.definitionLevel(), repeated, struct(repeated, schema, true), false, true);
             }
         }
         return struct(field, schema, false);
-    }
-
-    /** The format's rules for lists of two levels. */
-    private static boolean isElement(Field repeated, Field list) {
-        return repeated.children().size() != 1
-                || isRepeated(repeated.children().get(0))
-                || repeated.name().equals("array")
-                || repeated.name().equals(list.name() + "_tuple");
     }
 
     private static Struct struct(Field field, Schema schema, boolean mapEntry) {
@@ -91,9 +82,5 @@ public sealed interface Node {
             }
         }
         return new Struct(field, names, members);
-    }
-
-    private static boolean isRepeated(Field field) {
-        return field.element().repetition() == Repetition.REPEATED;
     }
 }

@@ -34,7 +34,7 @@ record LogicalField(Kind kind, SchemaElement element, int firstColumn, List<Logi
         for (Field child : group.children()) {
             LogicalField value = of(child);
             children.add(
-                    isRepeated(child)
+                    child.isRepeated()
                             ? new LogicalField(Kind.LIST, child.element(), child.firstColumn(), List.of(value))
                             : value);
         }
@@ -62,7 +62,7 @@ record LogicalField(Kind kind, SchemaElement element, int firstColumn, List<Logi
         if (field.isLeaf()) {
             return new LogicalField(Kind.LEAF, element, field.firstColumn(), List.of());
         }
-        if (field.children().size() == 1 && isRepeated(field.children().get(0))) {
+        if (field.children().size() == 1 && field.children().get(0).isRepeated()) {
             Field repeated = field.children().get(0);
             int width = repeated.children().size();
             if (element.logicalType() instanceof LogicalType.Map && (width == 1 || width == 2)) {
@@ -70,22 +70,13 @@ record LogicalField(Kind kind, SchemaElement element, int firstColumn, List<Logi
                         width == 2 ? Kind.MAP : Kind.LIST, element, field.firstColumn(), childrenOf(repeated));
             }
             if (element.logicalType() instanceof LogicalType.List) {
-                // Older writers repeat the element itself; the format's rules tell it by its shape or its name.
-                boolean twoLevels = width != 1
-                        || isRepeated(repeated.children().get(0))
-                        || repeated.name().equals("array")
-                        || repeated.name().equals(field.name() + "_tuple");
                 return new LogicalField(
                         Kind.LIST,
                         element,
                         field.firstColumn(),
-                        twoLevels ? List.of(of(repeated)) : childrenOf(repeated));
+                        repeated.wrapsElement() ? childrenOf(repeated) : List.of(of(repeated)));
             }
         }
         return new LogicalField(Kind.STRUCT, element, field.firstColumn(), childrenOf(field));
-    }
-
-    private static boolean isRepeated(Field field) {
-        return field.element().repetition() == Repetition.REPEATED;
     }
 }

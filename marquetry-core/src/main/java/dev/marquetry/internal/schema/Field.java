@@ -22,4 +22,19 @@ public record Field(
     public boolean isLeaf() {
         return children.isEmpty() && endColumn > firstColumn;
     }
+
+    public boolean isRepeated() {
+        return element.repetition() == Repetition.REPEATED;
+    }
+
+    /**
+     * Whether this, the repeated field of a list, holds the element. In the old forms of two levels it is the element
+     * itself, which the format's rules tell by its shape or its name.
+     */
+    public boolean wrapsElement() {
+        return children.size() == 1
+                && !children.get(0).isRepeated()
+                && !name().equals("array")
+                && !name().equals(path.get(path.size() - 2) + "_tuple");
+    }
 }

@@ -41,11 +41,10 @@ enum Matching {
         for (Field parent : parents) {
             if (parent != null && this != BY_NAME && this != ENTRY) {
                 byPosition &= this == ELEMENT
-                        ? wrapsElement(parent)
+                        ? parent.wrapsElement()
                         : parent.children().size() == 1;
-                threeLevels |= this == LIST
-                        && byPosition
-                        && wrapsElement(parent.children().get(0));
+                threeLevels |=
+                        this == LIST && byPosition && parent.children().get(0).wrapsElement();
             }
         }
         Map<String, @Nullable Field[]> matches = new LinkedHashMap<>();
@@ -70,19 +69,10 @@ enum Matching {
         return new ArrayList<>(matches.values());
     }
 
-    /** Whether the repeated field of a list holds the element, and is not the element itself. */
-    private static boolean wrapsElement(Field repeated) {
-        List<String> path = repeated.path();
-        return repeated.children().size() == 1
-                && repeated.children().get(0).element().repetition() != Repetition.REPEATED
-                && !repeated.name().equals("array")
-                && !repeated.name().equals(path.get(path.size() - 2) + "_tuple");
-    }
-
     /** A two-level list has the same levels as one of three whose element is required. */
     private static Field inThreeLevels(Field repeated) {
         SchemaElement own = repeated.element();
-        if (wrapsElement(repeated) || own.repetition() != Repetition.REPEATED) {
+        if (repeated.wrapsElement() || !repeated.isRepeated()) {
             return repeated;
         }
         SchemaElement element = Leaves.placed(own, "element", Repetition.REQUIRED, own.childCount(), own.fieldId());
