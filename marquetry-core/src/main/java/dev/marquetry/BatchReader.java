@@ -43,17 +43,15 @@ public final class BatchReader implements AutoCloseable {
      * @throws MarquetryException if the scan has failed
      */
     public @Nullable Batch next() {
-        Decoded last = current;
-        current = null;
-        if (last != null) {
-            last.close();
-        }
         Decoded batch = MarquetryException.translating(this::take).orElse(null);
         current = batch;
         return batch == null ? null : new Batch(schema, batch.rows(), batch.fields());
     }
 
-    /** Stops the scan, and returns when its threads have ended and its files are closed. */
+    /**
+     * Stops the scan, and returns when its threads have ended and its files are closed. From the job's {@link
+     * ProgressListener} it only stops the scan.
+     */
     @Override
     public void close() {
         queue.close();
@@ -62,6 +60,12 @@ public final class BatchReader implements AutoCloseable {
     }
 
     private Optional<Decoded> take() {
+        scan.refuseListener("next");
+        Decoded last = current;
+        current = null;
+        if (last != null) {
+            last.close();
+        }
         try {
             if (!Thread.currentThread().isInterrupted()) {
                 return Optional.ofNullable(queue.take());

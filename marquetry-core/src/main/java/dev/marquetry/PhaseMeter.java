@@ -37,6 +37,11 @@ final class PhaseMeter implements Meter {
         }
     }
 
+    @Override
+    public boolean isReporting() {
+        return Thread.holdsLock(this);
+    }
+
     /** Ends the last phase. The times add up to the whole run's. */
     synchronized Map<dev.marquetry.Phase, Duration> finish() {
         clockPhase();

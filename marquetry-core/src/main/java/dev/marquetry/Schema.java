@@ -1,6 +1,8 @@
 package dev.marquetry;
 
 import dev.marquetry.internal.logical.Node;
+import dev.marquetry.internal.metadata.FooterKeys;
+import dev.marquetry.internal.metadata.Rewrite;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.schema.SchemaElement;
 import java.util.ArrayList;
@@ -49,9 +51,13 @@ public final class Schema {
         return new Builder();
     }
 
-    /** Starts a schema with the fields and footer keys of this one. */
+    /**
+     * Starts a schema with the fields and footer keys of this one. The keys in which Arrow, pandas and Spark list the
+     * columns are extended to the fields that are added.
+     */
     public Builder toBuilder() {
         Builder builder = builder();
+        builder.origin = this;
         builder.fields.addAll(fields);
         builder.keys.addAll(keys);
         return builder;
@@ -107,6 +113,7 @@ public final class Schema {
     public static final class Builder {
         private final List<Field> fields = new ArrayList<>();
         private final List<KeyValue> keys = new ArrayList<>();
+        private @Nullable Schema origin;
 
         private Builder() {}
 
@@ -149,8 +156,20 @@ public final class Schema {
             List<SchemaElement> elements = new ArrayList<>();
             elements.add(SchemaElement.group("schema", null, fields.size()));
             fields.forEach(field -> field.spellAsStored(elements));
-            return new Schema(
-                    MarquetryException.translating(() -> dev.marquetry.internal.schema.Schema.of(elements)), keys);
+            return MarquetryException.translating(() -> {
+                var stored = dev.marquetry.internal.schema.Schema.of(elements);
+                return new Schema(stored, keysOf(stored));
+            });
+        }
+
+        /** Polars and Spark believe a key's list of columns, and would not show one that it lacks. */
+        private List<KeyValue> keysOf(dev.marquetry.internal.schema.Schema stored) {
+            if (origin == null || origin.fields.size() == fields.size()) {
+                return keys;
+            }
+            return FooterKeys.of(keys, origin.stored, "the schema", 1)
+                    .carry(new Rewrite(stored, false, false, false))
+                    .keys();
         }
     }
 }

@@ -3,6 +3,8 @@ package dev.marquetry;
 import dev.marquetry.internal.batch.Shredder;
 import dev.marquetry.internal.inbox.BatchRows;
 import dev.marquetry.internal.job.SinkJob;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * An output that takes batches, and publishes them at {@link #commit}: sorted or partitioned if its {@link Job} says
@@ -23,7 +25,6 @@ public final class Sink implements AutoCloseable {
     private final Shredder shredder;
     private final SinkJob job;
     private final PhaseMeter meter;
-    private boolean committed;
 
     Sink(Schema schema, SinkJob job, PhaseMeter meter) {
         this.schema = schema;
@@ -45,11 +46,9 @@ public final class Sink implements AutoCloseable {
      * @throws MarquetryException if the batch holds what its schema forbids, or the job has failed or was cancelled;
      *     the sink is then closed, and nothing is left of it
      */
-    public synchronized void write(Batch batch) {
-        checkNotCommitted();
+    public void write(Batch batch) {
         if (!batch.schema().fields().equals(schema.fields())) {
-            throw new UsageException("the batch has the fields " + batch.schema() + ", but the sink has " + schema
-                    + "; build each batch with the sink's schema");
+            throw otherFields(batch.schema().fields(), schema.fields());
         }
         MarquetryException.translating(() -> {
             job.write(new BatchRows(shredder, batch.data(), batch.rows()));
@@ -62,25 +61,23 @@ public final class Sink implements AutoCloseable {
      *
      * @throws MarquetryException if the job fails, has failed or is cancelled
      */
-    public synchronized Result commit() {
-        checkNotCommitted();
-        Result result = new Result(MarquetryException.translating(job::commit), meter.finish());
-        committed = true;
-        return result;
+    public Result commit() {
+        return new Result(MarquetryException.translating(job::commit), meter.finish());
     }
 
     /**
-     * Discards all rows unless they were committed. Returns when the sink's threads, memory and files are gone, so a
-     * {@link ProgressListener}, which runs on those threads, must not call it; a listener cancels by throwing.
+     * Discards all rows unless they were committed. Returns when the sink's threads, memory and files are gone. From
+     * the job's {@link ProgressListener}, which runs on those threads, it only stops the job.
      */
     @Override
     public void close() {
         job.close();
     }
 
-    private void checkNotCommitted() {
-        if (committed) {
-            throw new UsageException("the sink has been committed; open another for more rows");
-        }
+    private static UsageException otherFields(List<Field> given, List<Field> wanted) {
+        int at = Arrays.mismatch(given.toArray(), wanted.toArray());
+        return new UsageException("the batch has " + (at < given.size() ? given.get(at) : "no field")
+                + " where the sink has " + (at < wanted.size() ? wanted.get(at) : "none")
+                + "; build each batch with the sink's schema");
     }
 }

@@ -229,12 +229,13 @@ public final class Type {
         return fields;
     }
 
+    /** Types are equal if their values mean the same and have the same arrays, however their files store them. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Type that
                 && kind == that.kind
                 && fields.equals(that.fields)
-                && element.type() == that.element.type()
+                && form == that.form
                 && toString().equals(that.toString())
                 && ((kind != Kind.GEOMETRY && kind != Kind.GEOGRAPHY)
                         || Objects.equals(element.annotation(), that.element.annotation()));
@@ -250,7 +251,7 @@ public final class Type {
     public String toString() {
         String name = kind.name().toLowerCase(Locale.ROOT);
         return switch (kind) {
-            case DECIMAL -> name + "(" + precision() + ", " + scale() + ")";
+            case DECIMAL -> name + "(" + precision() + ", " + scale() + ")" + unusualArrays();
             case TIME, TIMESTAMP -> name + "(" + unit().name().toLowerCase(Locale.ROOT) + (isUtc() ? ", UTC)" : ")");
             case BINARY -> length() == 0 ? name : name + "(" + length() + ")";
             case LIST, STRUCT, VARIANT -> name + "<" + Field.describe(fields) + ">";
@@ -293,6 +294,15 @@ public final class Type {
             elements.add(SchemaElement.group("list", Repetition.REPEATED, 1));
         }
         fields.forEach(field -> field.spell(elements));
+    }
+
+    /** Says what holds a decimal, unless that is what {@link #decimal} chooses. */
+    private String unusualArrays() {
+        Type usual = decimal(precision(), scale());
+        if (form == usual.form && length() == usual.length()) {
+            return "";
+        }
+        return " in " + (length() == 0 ? form.label() : length() + " bytes");
     }
 
     private static Type mapOf(Type entry) {

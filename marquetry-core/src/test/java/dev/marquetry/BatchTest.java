@@ -5,13 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.marquetry.Type.Kind;
 import dev.marquetry.oracle.DuckDb;
+import dev.marquetry.oracle.Layout;
 import dev.marquetry.oracle.ParquetJava;
+import dev.marquetry.oracle.RandomTable;
+import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -113,12 +120,97 @@ class BatchTest {
     }
 
     @Test
+    void narrowIntegersAndDecimalsKeepTheirExtremes() throws Exception {
+        BigInteger most = BigInteger.TEN.pow(20).subtract(BigInteger.ONE);
+        Schema schema = Schema.builder()
+                .required("a", Kind.INT8)
+                .required("b", Kind.UINT8)
+                .required("c", Kind.INT16)
+                .required("d", Kind.UINT16)
+                .required("e", Type.decimal(9, 2))
+                .required("f", Type.decimal(18, 0))
+                .required("g", Type.decimal(20, 2))
+                .build();
+        Path file = write(Batch.of(
+                schema,
+                IntColumn.of(-128, 127),
+                IntColumn.of(0, 255),
+                IntColumn.of(-32768, 32767),
+                IntColumn.of(0, 65535),
+                IntColumn.of(-999_999_999, 1),
+                LongColumn.of(-1, 999_999_999_999_999_999L),
+                wide(most.negate(), most)));
+        try (DuckDb duck = new DuckDb()) {
+            assertThat(duck.query("SELECT concat_ws(' ', a, b, c, d, e, f, g) FROM " + DuckDb.scan(file)))
+                    .containsExactly(
+                            "-128 0 -32768 0 -9999999.99 -1 -999999999999999999.99",
+                            "127 255 32767 65535 0.01 999999999999999999 999999999999999999.99");
+        }
+    }
+
+    @Test
+    void aDecimalTakesTheFewestBytesThatHoldItsDigits() {
+        for (int digits = 19; digits <= 400; digits++) {
+            assertThat(Type.decimal(digits, 0).length())
+                    .isEqualTo(BigInteger.TEN.pow(digits).toByteArray().length);
+        }
+    }
+
+    @Test
+    void decimalsAreOfOneTypeJustIfTheirArraysAreAlike() {
+        Type six = fixedDecimal(6);
+        Type sixteen = fixedDecimal(16);
+
+        assertThat(six).isEqualTo(Type.decimal(12, 2)).isNotEqualTo(sixteen);
+        try (Sink sink = Marquetry.write().openSink(Schema.of(Field.optional("x", sixteen)), folder.resolve("out"))) {
+            assertThatThrownBy(() -> sink.write(Batch.of(Schema.of(Field.optional("x", six)), LongColumn.of(1))))
+                    .hasMessageContaining("has x: decimal(12, 2) where the sink has x: decimal(12, 2) in 16 bytes");
+        }
+    }
+
+    private Type fixedDecimal(int bytes) {
+        MessageType stored = MessageTypeParser.parseMessageType(
+                "message m { optional fixed_len_byte_array(" + bytes + ") x (DECIMAL(12,2)); }");
+        Random random = new Random(1);
+        Path file = ParquetJava.write(
+                RandomTable.of(random, stored, 1), Layout.random(random, 1), folder.resolve(files++ + ".parquet"));
+        return Marquetry.read(file).open().schema().field("x").type();
+    }
+
+    @Test
+    void aFieldThatIsAddedIsListedInTheKeysThatListFields() {
+        String spark = "org.apache.spark.sql.parquet.row.metadata";
+        String listed = """
+                {"type":"struct","fields":[{"name":"a","type":"integer","nullable":true,"metadata":{"comment":"c"}}]}""";
+        Schema first = Schema.builder()
+                .optional("a", INT)
+                .footerKey(spark, listed)
+                .footerKey("origin", "test")
+                .build();
+
+        Map<String, String> keys =
+                first.toBuilder().optional("added", TEXT).build().footerKeys();
+
+        assertThat(keys.get(spark)).contains("\"comment\"", "\"added\"");
+        assertThat(keys).containsEntry("origin", "test");
+        assertThat(first.toBuilder().build()).isEqualTo(first);
+    }
+
+    /** Decimals that need nine bytes. */
+    private static Column wide(BigInteger... values) {
+        return BinaryColumn.ofBytes(
+                Arrays.stream(values).map(BigInteger::toByteArray).toList());
+    }
+
+    @Test
     void aBadBatchIsRefusedWithItsColumn() {
         assertRefused(INT, LongColumn.of(1), "column x is int32, but a LongColumn is given; give an IntColumn");
         assertRefused(INT, IntColumn.of(1, 2).withNulls(i -> i == 1), "column x: a value is null");
         assertRefused(Type.of(Kind.INT8), IntColumn.of(128), "column x: 128 is not between -128 and 127");
         assertRefused(Type.of(Kind.UINT16), IntColumn.of(-1), "-1 is not between 0 and 65535");
         assertRefused(Type.decimal(3, 1), IntColumn.of(-1000), "-1000 is not between -999 and 999");
+        assertRefused(Type.decimal(20, 2), wide(BigInteger.TEN.pow(20)), "column x: value 0 has more digits");
+        assertRefused(Type.decimal(20, 2), wide(BigInteger.TEN.pow(20).negate()), "value 0 has more digits");
         assertRefused(Type.of(Kind.NULL), IntColumn.of(0), "a value is not null");
         assertRefused(Type.of(Kind.UUID), BinaryColumn.of("short"), "value 0 has 5 bytes; give each exactly 16");
         assertRefused(

@@ -12,7 +12,9 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
@@ -21,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -75,6 +78,24 @@ class ScanTest {
         assertThat(dataset.partitionKeys()).containsExactly("kind", "part=bucket(2,id)");
         assertThat(Marquetry.read(output).where("kind = 'kind3'").open().files())
                 .hasSize(2);
+    }
+
+    @Test
+    void aListenerMayCloseItsReaderButNotWaitForIt() {
+        Map<Consumer<BatchReader>, Class<?>> calls =
+                Map.of(BatchReader::close, CancelledException.class, BatchReader::next, UsageException.class);
+        calls.forEach((call, thrown) -> {
+            CompletableFuture<BatchReader> open = new CompletableFuture<>();
+            Job job = Marquetry.read(events).progress((phase, done, total) -> {
+                if (phase == Phase.READ && done == 0) {
+                    call.accept(open.join());
+                }
+            });
+            try (BatchReader reader = job.open().reader()) {
+                open.complete(reader);
+                assertThatThrownBy(reader::next).isInstanceOf(thrown);
+            }
+        });
     }
 
     @Test

@@ -37,6 +37,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.KeyValue;
@@ -294,6 +296,34 @@ class SinkTest {
 
         assertThat(ended.getNow(null)).isInstanceOf(CancelledException.class);
         Leftovers.assertNone(folder);
+    }
+
+    /** With {@code verify}, the listener is also called on the writer's thread. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aListenerMayCloseItsSinkButNotWaitForIt(boolean verify) {
+        Map<Consumer<Sink>, Class<?>> calls = Map.of(
+                Sink::close,
+                CancelledException.class,
+                Sink::commit,
+                UsageException.class,
+                sink -> sink.write(rows(0, 1)),
+                UsageException.class);
+        Batch batch = rows(0, 10_000);
+        calls.forEach((call, thrown) -> {
+            AtomicReference<Sink> open = new AtomicReference<>();
+            Job job = TIGHT.verify(verify).progress((phase, done, total) -> {
+                if (done > 0) {
+                    call.accept(open.get());
+                }
+            });
+            try (Sink sink = job.openSink(SCHEMA, file)) {
+                open.set(sink);
+                assertThatThrownBy(() -> IntStream.range(0, 1000).forEach(i -> sink.write(batch)))
+                        .isInstanceOf(thrown);
+            }
+            Leftovers.assertNone(folder);
+        });
     }
 
     @Test

@@ -12,10 +12,15 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses the values that a leaf's arrays can hold but its type cannot, and that other readers would choke on. */
 final class ValueRules {
     private static final int LONG_DIGITS = 18;
+
+    /** No reader takes wider decimals, and the power of ten for a forged precision would take minutes. */
+    private static final int MOST_DIGITS = 76;
+
     private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
     private final LogicalType meaning;
@@ -23,6 +28,9 @@ final class ValueRules {
     private final boolean text;
     private long least = Long.MIN_VALUE;
     private long most = Long.MAX_VALUE;
+
+    /** The least magnitude that a decimal in bytes cannot have. */
+    private @Nullable BigInteger tooLarge;
 
     ValueRules(Column column) {
         this.meaning = column.element().logicalType();
@@ -42,6 +50,8 @@ final class ValueRules {
                 most = Math.min(most, BigInteger.TEN.pow(decimal.precision()).longValue() - 1);
             }
             least = -most;
+        } else if (meaning instanceof LogicalType.Decimal decimal && decimal.precision() <= MOST_DIGITS) {
+            tooLarge = BigInteger.TEN.pow(decimal.precision());
         }
     }
 
@@ -71,6 +81,26 @@ final class ValueRules {
         }
         if (text) {
             checkText(strings.bytes(), offsets, chosen, count);
+        }
+        if (tooLarge != null) {
+            checkDecimals(strings.bytes(), offsets, chosen, count, tooLarge);
+        }
+    }
+
+    /** Most values have too few bytes beside their sign to need a closer look. */
+    private static void checkDecimals(byte[] bytes, int[] offsets, int[] chosen, int count, BigInteger tooLarge) {
+        int safeBytes = (tooLarge.bitLength() - 1) / Byte.SIZE;
+        for (int i = 0; i < count; i++) {
+            int start = offsets[chosen[i]];
+            int end = offsets[chosen[i] + 1];
+            int stray = 0;
+            for (int at = start; at < end - safeBytes; at++) {
+                stray |= bytes[at] ^ (bytes[start] >> 7);
+            }
+            if (stray != 0 && new BigInteger(bytes, start, end - start).abs().compareTo(tooLarge) >= 0) {
+                throw Failure.usage("value " + chosen[i] + " has more digits than the field's type allows;"
+                        + " give the field a wider type");
+            }
         }
     }
 

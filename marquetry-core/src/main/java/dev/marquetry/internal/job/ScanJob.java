@@ -52,7 +52,7 @@ public record ScanJob(InputSettings settings, Dataset dataset, List<KeyValue> fo
 
     /** Starts to fill a queue. */
     public Background fill(BatchQueue queue, Storage storage, Meter meter) {
-        Background job = new Background("marquetry-reader", () -> {
+        Background job = new Background("marquetry-reader", meter, () -> {
             try {
                 Jobs.run(
                         settings,

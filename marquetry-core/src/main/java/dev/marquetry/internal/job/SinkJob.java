@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rewrite of rows that a program pushes. It runs in the background from {@link #open} on, as any other rewrite does,
  * and commits when its input ends; {@link #close} stops it before that. A method that fails has waited for the job to
- * clean up. One thread at a time may write or commit, and any may close.
+ * clean up. Threads that write or commit take turns, and any may close.
  */
 public final class SinkJob implements AutoCloseable {
     private final RewriteSettings settings;
@@ -43,12 +43,13 @@ public final class SinkJob implements AutoCloseable {
 
     private volatile @Nullable RewriteReport report;
     private volatile @Nullable Throwable failure;
+    private boolean committed;
 
     private SinkJob(RewriteSettings settings, DeclaredInput input, Storage storage, Meter meter) {
         this.settings = settings;
         this.input = input;
         this.inbox = new Inbox(input.schema());
-        this.background = new Background("marquetry-sink", () -> run(storage, meter));
+        this.background = new Background("marquetry-sink", meter, () -> run(storage, meter));
     }
 
     /** Makes every check that needs no rows, locks the output, and returns when rows can be written. */
@@ -75,11 +76,14 @@ public final class SinkJob implements AutoCloseable {
 
     /** Copies a batch of the declared schema, and waits while the engine is behind. */
     public void write(Rows batch) {
-        Packer open = packer();
-        try {
-            open.write(batch);
-        } catch (RuntimeException | Error e) {
-            throw abort(e);
+        background.refuseListener("write");
+        synchronized (this) {
+            Packer open = packer();
+            try {
+                open.write(batch);
+            } catch (RuntimeException | Error e) {
+                throw abort(e);
+            }
         }
     }
 
@@ -95,6 +99,11 @@ public final class SinkJob implements AutoCloseable {
 
     /** Ends the input, and waits until the output is published. */
     public RewriteReport commit() {
+        background.refuseListener("commit");
+        return finish();
+    }
+
+    private synchronized RewriteReport finish() {
         Packer open = packer();
         try {
             open.finish();
@@ -110,6 +119,7 @@ public final class SinkJob implements AutoCloseable {
         if (done == null) {
             throw abort(Failure.cancelled());
         }
+        committed = true;
         return done;
     }
 
@@ -120,7 +130,10 @@ public final class SinkJob implements AutoCloseable {
         background.stop();
     }
 
-    private Packer packer() {
+    private synchronized Packer packer() {
+        if (committed) {
+            throw Failure.usage("the sink has been committed; open another for more rows");
+        }
         Packer open = packer;
         if (open == null) {
             throw abort(Failure.cancelled());

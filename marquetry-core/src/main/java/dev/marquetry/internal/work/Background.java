@@ -1,10 +1,16 @@
 package dev.marquetry.internal.work;
 
+import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.storage.Overlap;
+
 /** A job that runs while its caller does something else. Its thread is a daemon, and so are those that it starts. */
 public final class Background {
     private final Thread thread;
+    private final Meter meter;
 
-    public Background(String name, Runnable job) {
+    /** {@code meter} is the job's own. */
+    public Background(String name, Meter meter, Runnable job) {
+        this.meter = meter;
         this.thread = new Thread(job, name);
         thread.setDaemon(true);
     }
@@ -18,19 +24,22 @@ public final class Background {
         thread.join();
     }
 
-    /** Cancels the job if it still runs, and waits until it has cleaned up, whatever interrupts the caller. */
+    /** Refuses a call that may wait for the job, if it comes from the job's own listener. */
+    public void refuseListener(String call) {
+        if (meter.isReporting()) {
+            throw Failure.usage("a progress listener cannot call " + call + ", as its job waits for it; call that"
+                    + " from another thread, or cancel by throwing");
+        }
+    }
+
+    /**
+     * Cancels the job if it still runs, and waits until it has cleaned up, whatever interrupts the caller. The job's own
+     * listener does not wait.
+     */
     public void stop() {
         thread.interrupt();
-        boolean interrupted = false;
-        while (thread.isAlive()) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+        if (!meter.isReporting()) {
+            Overlap.join(thread);
         }
     }
 }

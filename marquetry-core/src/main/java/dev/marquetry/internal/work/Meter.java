@@ -29,4 +29,9 @@ public interface Meter {
     void begin(Phase phase, long total);
 
     void advance(long count);
+
+    /** Whether this thread is inside a report, which the job cannot end before. */
+    default boolean isReporting() {
+        return false;
+    }
 }

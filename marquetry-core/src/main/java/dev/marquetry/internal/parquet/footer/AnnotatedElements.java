@@ -7,7 +7,6 @@ import dev.marquetry.internal.schema.LogicalType;
 import dev.marquetry.internal.schema.LogicalType.Unit;
 import dev.marquetry.internal.schema.PhysicalType;
 import dev.marquetry.internal.schema.SchemaElement;
-import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +17,7 @@ public final class AnnotatedElements {
     private static final int COORDINATE_SYSTEM = Tags.ID + Tags.BINARY;
 
     private static final int VARIANT_VERSION = Tags.ID + Tags.I8;
+    private static final double BITS_PER_DIGIT = Math.log(10) / Math.log(2);
     private static final int TIME_MILLIS = 7;
     private static final int TIMESTAMP_MILLIS = 9;
     private static final int UINT_8 = 11;
@@ -70,7 +70,7 @@ public final class AnnotatedElements {
             out.writeNumber(Tags.DecimalType.SCALE, scale);
             out.writeNumber(Tags.DecimalType.PRECISION, precision);
         });
-        int bytes = BigInteger.TEN.pow(precision).bitLength() / Byte.SIZE + 1;
+        int bytes = (int) ((precision * BITS_PER_DIGIT + 1) / Byte.SIZE) + 1;
         PhysicalType type = bytes <= Integer.BYTES
                 ? PhysicalType.INT32
                 : bytes <= Long.BYTES ? PhysicalType.INT64 : PhysicalType.FIXED_LEN_BYTE_ARRAY;
