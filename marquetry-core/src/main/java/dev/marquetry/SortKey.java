@@ -83,6 +83,12 @@ public final class SortKey {
         boolean hilbert = name.regionMatches(true, 0, HILBERT, 0, HILBERT.length()) && name.endsWith(")");
         List<String> columns =
                 hilbert ? split(name.substring(HILBERT.length(), name.length() - 1), ',') : List.of(name);
+        for (String column : columns) {
+            if (split(column, ':').size() > 1) {
+                throw new UsageException("hilbert cannot take " + column + ", as a curve has no direction and no place"
+                        + " for nulls; give only the column. Put a name that holds a colon in double quotes");
+            }
+        }
         return new SortKey(columns, hilbert, descending != null && descending, nullsFirst != null && nullsFirst);
     }
 

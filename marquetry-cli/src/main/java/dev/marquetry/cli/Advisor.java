@@ -23,6 +23,7 @@ final class Advisor {
     private static final long FULL_FILE_BYTES = 1L << 30;
     private static final long TINY_ROW_GROUP_ROWS = 20_000;
     private static final long TINY_ROW_GROUP_BYTES = 4_000_000;
+    private static final long MODEST_ROW_GROUP_ROWS = 1 << 17;
     private static final long FULL_ROW_GROUP_ROWS = 1 << 20;
     private static final int MANY_PARTITIONS = 100;
     private static final long TINY_PARTITION_BYTES = 1_000_000;
@@ -118,8 +119,7 @@ final class Advisor {
         List<String> options = new ArrayList<>(option("--by", sortKeys(name)));
         if (found.rows() / partitions < 2 * MANY * FULL_ROW_GROUP_ROWS) {
             // Full row groups would be too few to skip any.
-            long rows = Math.min(FULL_ROW_GROUP_ROWS, (found.rows() + found.rowGroups() - 1) / found.rowGroups());
-            options.addAll(List.of("--row-group-rows", Long.toString(rows)));
+            options.addAll(List.of("--row-group-rows", Long.toString(skippableRowGroupRows())));
         }
         add(
                 "overlapping_ranges",
@@ -128,6 +128,13 @@ final class Advisor {
                 "sort",
                 "sorted",
                 options);
+    }
+
+    /** The input's mean, raised where that leaves enough row groups: readers pay for each one's metadata. */
+    private long skippableRowGroupRows() {
+        long mean = (found.rows() + found.rowGroups() - 1) / found.rowGroups();
+        long floor = Math.min(MODEST_ROW_GROUP_ROWS, found.rows() / partitions / (2 * MANY));
+        return Math.min(FULL_ROW_GROUP_ROWS, Math.max(mean, floor));
     }
 
     /** A declared order that starts with the column is kept whole. */

@@ -36,9 +36,11 @@ final class InspectionText {
             report.partitions();
             report.schemas();
         }
+        boolean plotted = false;
         for (ColumnRanges ranges : found.ranges()) {
             if (ranges.chosen()) {
                 report.ranges(ranges);
+                plotted = true;
             }
         }
         if (found.filter().isPresent()) {
@@ -47,6 +49,9 @@ final class InspectionText {
         }
         report.problems();
         report.advice(advice);
+        if (!plotted && found.rowGroups() > 1) {
+            report.heading("To see what a sort would gain, name a column that queries filter on: --column NAME");
+        }
         return report.text.toString();
     }
 

@@ -50,7 +50,7 @@ final class OutputOptions {
         compression = syntax.choice(
                 "CODEC",
                 List.of("none", "snappy", "lz4", "zstd", "gzip"),
-                "none, snappy, lz4, zstd[:level] or gzip[:level]. Default: the input's.",
+                "none, snappy, lz4, zstd[:level] or gzip[:level]. Default: each column's in the input.",
                 "--compression");
         encodings = syntax.choice(
                 "SET",

@@ -183,6 +183,16 @@ class InspectTest {
     }
 
     @Test
+    void theAdvisedSortDoesNotInheritTinyRowGroups() throws SQLException {
+        Path file = write("SELECT i * 7919 % 131072 AS i FROM range(131072) t(i)", "a.parquet", "ROW_GROUP_SIZE 2048");
+
+        assertThat(Run.of("inspect", file).out()).contains("--column NAME");
+        assertThat(Run.of("inspect", file, "--column", "i").out())
+                .contains("--by i --row-group-rows 8192")
+                .doesNotContain("--column NAME");
+    }
+
+    @Test
     void adviceRunsInAShellAndMendsWhatItNames() throws Exception {
         Path awkward = Files.createDirectory(data.resolve("it's $HOME\n"));
         Path file = write(

@@ -18,6 +18,7 @@ class UsageTest {
             sort a -o b --by                              | --by
             sort a -o b --by k --by j                     | only once
             sort a -o b --by k:down                       | --by: the sort key k:down cannot take 'down'
+            sort a -o b --by hilbert(k:desc,j)            | --by: hilbert cannot take k:desc, as a curve has no direction
             compact a -o b --by k                         | unknown option
             compact a -o b --memroy 1GB                   | did you mean --memory
             compact a -o b --memory lots                  | --memory: 'lots' is not a size

@@ -15,6 +15,9 @@ final class FooterBytes {
 
     private static final int ENCRYPTED_MAGIC = 0x45524150;
 
+    /** The start of {@code ARROW1}. */
+    private static final int ARROW_MAGIC = 0x4F525241;
+
     /** The footer's length and the magic. */
     private static final int TRAILER_LENGTH = 8;
 
@@ -73,6 +76,10 @@ final class FooterBytes {
             if (magic == MAGIC || magic == ENCRYPTED_MAGIC) {
                 return Failure.corrupt(
                         "the file starts as Parquet but has no footer, so it is truncated or still being written");
+            }
+            if (magic == ARROW_MAGIC) {
+                return Failure.unsupported("this is an Arrow IPC file, and only Parquet files can be read;"
+                        + " open it with an Arrow library");
             }
         }
         return Failure.corrupt("this is not a Parquet file: it neither starts nor ends with PAR1");

@@ -31,6 +31,7 @@ class FooterTest {
         "'', is empty",
         "PA, not a Parquet file",
         "id;name;price;quantity, not a Parquet file",
+        "ARROW1 and then some batches, an Arrow IPC file",
         "PAR1, truncated",
         "PAR1 and then some pages, truncated",
         "PAR1....zzzzPAR1, declares 2054847098 bytes in a file of 16",
