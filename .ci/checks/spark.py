@@ -82,7 +82,7 @@ class Spark(unittest.TestCase):
             cwd=self.folder,
             env=os.environ | spark | environment | {"PYSPARK_PYTHON": sys.executable, "LC_ALL": "C.UTF-8"},
             stdout=subprocess.PIPE,
-            stderr=open(self.folder / "stderr", "w"),
+            stderr=self.enterContext(open(self.folder / "stderr", "w")),
             text=True,
         )
         self.addCleanup(job.terminate)

@@ -1,6 +1,7 @@
 package dev.marquetry.spark;
 
 import dev.marquetry.hadoop.internal.ConfiguredHadoop;
+import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.schedule.Site;
 import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.storage.Storages;
@@ -53,18 +54,32 @@ final class Executors implements Serializable, AutoCloseable {
     <T> T run(Function<Site, T> work) {
         try (Lease lease = new Lease(1)) {
             return work.apply(lease.site);
+        } catch (Failure failure) {
+            throw untraced(failure);
         }
     }
 
     /** The messages of a sender, with their receivers. Half of the task's memory is left to Spark's shuffle writer. */
     Iterator<Tuple2<Integer, byte[]>> send(BiConsumer<Site, ObjIntConsumer<byte[]>> sender) {
         Lease lease = new Lease(0.5);
-        Outbox outbox = new Outbox(messages -> sender.accept(lease.site, messages));
+        Outbox outbox = new Outbox(messages -> {
+            try {
+                sender.accept(lease.site, messages);
+            } catch (Failure failure) {
+                throw untraced(failure);
+            }
+        });
         TaskContext.get().addTaskCompletionListener((TaskCompletionListener) task -> {
             outbox.close();
             lease.close();
         });
         return outbox;
+    }
+
+    /** Spark logs each failed attempt in full, and a failure's one line says all that its user needs. */
+    private static Failure untraced(Failure failure) {
+        failure.setStackTrace(new StackTraceElement[0]);
+        return failure;
     }
 
     /** Attempts that are still being killed may need the configuration again, so it is not destroyed. */

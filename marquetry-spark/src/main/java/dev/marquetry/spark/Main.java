@@ -29,9 +29,8 @@ public final class Main {
 
     private Cluster start() {
         context = new JavaSparkContext(new SparkConf()
-                // Spark would log each failed attempt with its stack trace, where the command has one line for the
-                // user.
-                .setIfMissing("spark.log.level", "ERROR")
+                // Spark's account of every task would bury the command's report.
+                .setIfMissing("spark.log.level", "WARN")
                 .setIfMissing("spark.executor.defaultJavaOptions", EXECUTOR_OPTIONS)
                 // Records are few and large. Sorting them is free, and spares the copy of a file for each reduce task.
                 .setIfMissing("spark.shuffle.sort.bypassMergeThreshold", "0")
