@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,6 +30,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @DisabledOnOs(OS.WINDOWS)
 class DocumentationTest {
+    /** A Markdown link within the project: its file, and its heading if it has one. */
+    private static final Pattern LINK = Pattern.compile("]\\(([\\w./-]*)(?:#([\\w-]+))?\\)");
+
     @TempDir
     Path folder;
 
@@ -91,7 +96,26 @@ class DocumentationTest {
         assertThat(options.filter(option -> !manual.contains(option))).isEmpty();
     }
 
-    private static List<Path> pages() throws IOException {
+    @ParameterizedTest
+    @MethodSource("pages")
+    void linksLeadSomewhere(Path page) {
+        for (MatchResult link : LINK.matcher(text(page)).results().toList()) {
+            Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+            assertThat(target).exists();
+            if (link.group(2) != null) {
+                assertThat(anchors(target)).as("headings of %s", target).contains(link.group(2));
+            }
+        }
+    }
+
+    private static Stream<String> anchors(Path page) {
+        return text(page)
+                .lines()
+                .filter(line -> line.startsWith("#"))
+                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'));
+    }
+
+    static List<Path> pages() throws IOException {
         try (Stream<Path> top = Files.list(Run.CHECKOUT);
                 Stream<Path> docs = Files.list(Run.CHECKOUT.resolve("docs"))) {
             return Stream.concat(top, docs)
