@@ -3,6 +3,7 @@ package dev.marquetry.internal.column;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +34,35 @@ public final class SharedDictionary implements AutoCloseable {
     private final int width;
     private final AtomicLong allowance;
     private final Arena arena;
+    private final boolean unites;
+    private @Nullable Binaries entries;
     private @Nullable DistinctValues distinct;
     private long offered;
     private volatile boolean full;
 
     /** An empty dictionary, which draws its bytes from an allowance that all of a job's dictionaries share. */
     public SharedDictionary(int width, AtomicLong allowance, Budget budget) {
+        this(width, allowance, true, budget);
+    }
+
+    private SharedDictionary(int width, AtomicLong allowance, boolean unites, Budget budget) {
         this.width = width;
+        this.unites = unites;
         this.allowance = allowance;
         this.arena = budget.open();
+    }
+
+    /**
+     * A dictionary for one reader that looks at each entry once and never compares codes. It takes values as they come,
+     * without a search, so equal values may have several codes.
+     */
+    public static SharedDictionary unsearched(int width, long bytes, Budget budget) {
+        return new SharedDictionary(width, new AtomicLong(bytes), false, budget);
+    }
+
+    /** The value of each code, once there is one. Only while no other thread uses the dictionary. */
+    public Binaries entries() {
+        return Objects.requireNonNull(entries);
     }
 
     public boolean isFull() {
@@ -52,7 +73,7 @@ public final class SharedDictionary implements AutoCloseable {
     public int longest() {
         lock.readLock().lock();
         try {
-            return distinct == null ? 0 : ((Binaries) distinct.entries()).longest();
+            return entries == null ? 0 : entries.longest();
         } finally {
             lock.readLock().unlock();
         }
@@ -64,6 +85,9 @@ public final class SharedDictionary implements AutoCloseable {
             return null;
         }
         long[] codes = target.longs(values.size());
+        if (!unites) {
+            return addAll(values, codes) ? codes : null;
+        }
         try (Arena scratch = target.open()) {
             long[] batch = scratch.longs(Values.BATCH);
             for (int from = 0; from < values.size(); from += Values.BATCH) {
@@ -73,6 +97,23 @@ public final class SharedDictionary implements AutoCloseable {
             }
         }
         return addUnknown(values, codes) ? codes : null;
+    }
+
+    private boolean addAll(Binaries values, long[] codes) {
+        // A caller keeps about a word for each entry, beside its start here.
+        if (allowance.addAndGet(-(values.start(values.size()) + 12L * values.size())) < 0) {
+            full = true;
+            return false;
+        }
+        if (entries == null) {
+            entries = new Binaries(width, 0, arena);
+        }
+        int first = entries.size();
+        for (int i = 0; i < values.size(); i++) {
+            codes[i] = (long) first + i;
+        }
+        entries.append(values, 0, values.size());
+        return true;
     }
 
     /** Threads look values up side by side, a batch at a time so that one that adds does not wait long. */
@@ -97,9 +138,10 @@ public final class SharedDictionary implements AutoCloseable {
                     full = true;
                     return false;
                 }
-                distinct = new DistinctValues(new Binaries(width, 0, arena), 0, arena);
+                entries = new Binaries(width, 0, arena);
+                distinct = new DistinctValues(entries, 0, arena);
             }
-            Binaries entries = (Binaries) distinct.entries();
+            Binaries entries = entries();
             for (int i = 0; i < values.size(); i++) {
                 if (codes[i] == DistinctValues.NONE) {
                     long cost = BYTES_PER_ENTRY + 2L * values.length(i);
@@ -134,13 +176,13 @@ public final class SharedDictionary implements AutoCloseable {
         int[] indexes = scratch.ints(Values.BATCH);
         lock.readLock().lock();
         try {
-            for (int done = 0; done < count && distinct != null; done += Values.BATCH) {
+            for (int done = 0; done < count && entries != null; done += Values.BATCH) {
                 int length = Math.min(Values.BATCH, count - done);
                 codes.read(from + done, length, batch);
                 for (int i = 0; i < length; i++) {
                     indexes[i] = (int) batch[i];
                 }
-                target.append((Binaries) distinct.entries(), indexes, 0, length);
+                target.append(entries, indexes, 0, length);
             }
         } finally {
             lock.readLock().unlock();

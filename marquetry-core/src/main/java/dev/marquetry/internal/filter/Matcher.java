@@ -15,7 +15,6 @@ import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.SortOrder;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 
 /** The kernels that test a window of one column. Each sets a byte for every row: 1 if it passes, else 0. */
 final class Matcher implements AutoCloseable {
@@ -35,7 +34,7 @@ final class Matcher implements AutoCloseable {
     Matcher(Column column, Budget budget) {
         this.order = column.order();
         this.arena = budget.open();
-        this.dictionary = new SharedDictionary(column.typeLength(), new AtomicLong(DICTIONARY_BYTES), budget);
+        this.dictionary = SharedDictionary.unsearched(column.typeLength(), DICTIONARY_BYTES, budget);
         this.batch = arena.longs(Window.MOST_ROWS);
     }
 
@@ -57,7 +56,7 @@ final class Matcher implements AutoCloseable {
             } else if (values instanceof Coded coded) {
                 testCodes(set, coded.codes(), flags);
             } else {
-                testBytes(set, (Binaries) values, flags, 0);
+                testBytes(set, (Binaries) values, 0, flags);
             }
         }
         int[] starts = vector.valueStarts();
@@ -117,18 +116,10 @@ final class Matcher implements AutoCloseable {
     /** Tests each entry of the dictionary once. */
     private void testCodes(ValueSet set, Integers codes, byte[] flags) {
         ByteSink known = verdicts.computeIfAbsent(set, unused -> new ByteSink(arena));
-        while (known.size() <= codes.max()) {
-            int count = (int) Math.min(Values.BATCH, codes.max() + 1 - known.size());
-            for (int i = 0; i < count; i++) {
-                batch[i] = (long) known.size() + i;
-            }
-            try (Arena scratch = arena.open()) {
-                Integers fresh = new Integers(count, scratch);
-                fresh.append(batch, count);
-                testBytes(set, dictionary.decode(fresh, scratch), known.reserve(count), known.size());
-            }
-            known.advance(count);
-        }
+        Binaries entries = dictionary.entries();
+        int fresh = entries.size() - known.size();
+        testBytes(set, entries, known.size(), known.reserve(fresh));
+        known.advance(fresh);
         byte[] table = known.array();
         int count = codes.size();
         codes.read(0, count, batch);
@@ -137,10 +128,10 @@ final class Matcher implements AutoCloseable {
         }
     }
 
-    private static void testBytes(ValueSet set, Binaries values, byte[] flags, int at) {
+    private static void testBytes(ValueSet set, Binaries values, int from, byte[] flags) {
         byte[] data = values.data();
-        for (int i = 0; i < values.size(); i++) {
-            flags[at + i] = flag(set.holdsAfter(set.rank(data, values.offset(i), values.length(i))));
+        for (int i = from; i < values.size(); i++) {
+            flags[i] = flag(set.holdsAfter(set.rank(data, values.offset(i), values.length(i))));
         }
     }
 

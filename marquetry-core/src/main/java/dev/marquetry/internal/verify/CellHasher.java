@@ -42,12 +42,12 @@ final class CellHasher implements AutoCloseable {
                 column, (dictionary, target) -> stripe.column(column.index(), dictionary, target), budget);
     }
 
-    /** Writes the hashes of the next rows to the start of {@code cells}. */
-    void hash(int rows, long[] cells) {
+    /** Writes the hashes of the next rows to the start of {@code cells}, and returns those rows. */
+    Vector hash(int rows, long[] cells) {
         Vector vector = reader.next(rows);
         if (vector.isDense() && vector.shape().maxRepetition() == 0) {
             hashValues(vector, cells);
-            return;
+            return vector;
         }
         try (Arena scratch = arena.open()) {
             long[] values = scratch.longs(vector.valueCount() + 1L);
@@ -59,6 +59,7 @@ final class CellHasher implements AutoCloseable {
                 chain(vector, values, cells, scratch);
             }
         }
+        return vector;
     }
 
     @Override
@@ -73,7 +74,7 @@ final class CellHasher implements AutoCloseable {
             return;
         }
         if (vector.values() instanceof Coded coded) {
-            long[] table = entryHashes(reader.entries(coded));
+            long[] table = entryHashes(coded.dictionary().entries());
             coded.codes().read(0, count, target);
             for (int i = 0; i < count; i++) {
                 target[i] = table[(int) target[i]];

@@ -3,12 +3,14 @@ package dev.marquetry.internal.verify;
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.order.BinaryWords;
 import dev.marquetry.internal.order.NumberWords;
 import dev.marquetry.internal.parquet.footer.Statistics;
 import dev.marquetry.internal.parquet.read.StoredBound;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.SortOrder;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +23,10 @@ final class Claims {
     /** The minimum and then the maximum of a binary column; one that is absent is empty. */
     private final @Nullable Binaries bounds;
 
-    /** The words of the bounds of a number, or the first words of those of a binary value. */
+    /** How many bytes both bounds start with, and so must every value between them. */
+    private final int shared;
+
+    /** The words of the bounds of a number, or those that follow the shared bytes of a binary value. */
     private final long low;
 
     private final long high;
@@ -34,6 +39,7 @@ final class Claims {
         this.order = column.order();
         this.stated = statistics == null ? new Statistics(null, null, false, false, -1, -1) : statistics;
         this.bounds = Shape.of(column).binary() ? new Binaries(0, 2, arena) : null;
+        this.shared = bounds != null && order == SortOrder.BYTES ? sharedBytes(stated.min(), stated.max()) : 0;
         this.low = takeIn(stated.min(), Long.MIN_VALUE);
         this.high = takeIn(stated.max(), Long.MAX_VALUE);
     }
@@ -64,26 +70,70 @@ final class Claims {
         exceeded |= !admits(lowWord, highWord);
     }
 
-    /** Most binary values are settled by their first word. */
-    void see(Binaries values, int index, long firstWord) {
-        if (firstWord <= low || firstWord >= high) {
-            Binaries limits = Objects.requireNonNull(bounds);
-            exceeded |= (firstWord <= low
-                            && stated.min() != null
-                            && BinaryWords.compare(order, values, index, limits, 0) < 0)
-                    || (firstWord >= high
-                            && stated.max() != null
-                            && BinaryWords.compare(order, values, index, limits, 1) > 0);
+    /** Most binary values are settled by their first word after the shared bytes. */
+    void see(Binaries values, int from, int to) {
+        if (!hasBounds()) {
+            return;
         }
+        Binaries limits = Objects.requireNonNull(bounds);
+        for (int i = from; i < to; i++) {
+            if (!isPlainlyInside(values, i, limits)) {
+                exceeded |= (stated.min() != null && BinaryWords.compare(order, values, i, limits, 0) < 0)
+                        || (stated.max() != null && BinaryWords.compare(order, values, i, limits, 1) > 0);
+            }
+        }
+    }
+
+    private boolean isPlainlyInside(Binaries values, int index, Binaries limits) {
+        if (values.length(index) < shared || !startAlike(values.data(), values.offset(index), limits.data(), limits.offset(0), shared)) {
+            return false;
+        }
+        long word = BinaryWords.of(order, values, index, shared);
+        return word > low && word < high;
+    }
+
+    /** Both arrays are padded. A call of the library's comparison costs more than these few words. */
+    private static boolean startAlike(byte[] left, int leftAt, byte[] right, int rightAt, int length) {
+        for (int done = 0; done < length; done += Long.BYTES) {
+            long difference = Bytes.getLong(left, leftAt + done) ^ Bytes.getLong(right, rightAt + done);
+            if (difference != 0) {
+                return done + Long.numberOfTrailingZeros(difference) / Byte.SIZE >= length;
+            }
+        }
+        return true;
+    }
+
+    private static int sharedBytes(byte @Nullable [] min, byte @Nullable [] max) {
+        if (min == null || max == null) {
+            return 0;
+        }
+        int mismatch = Arrays.mismatch(min, max);
+        return mismatch < 0 ? min.length : mismatch;
+    }
+
+    /** Whether these and other claims both have both bounds, and these admit no value that the others do not. */
+    boolean liesWithin(Claims other) {
+        if (stated.min() == null || stated.max() == null || other.stated.min() == null || other.stated.max() == null) {
+            return false;
+        }
+        return compareMinimum(other) >= 0 && compareMaximum(other) <= 0;
     }
 
     /** Whether either bound lies below that of other claims. Both must have both. */
     boolean fallsBelow(Claims other) {
-        if (bounds == null || other.bounds == null) {
-            return low < other.low || high < other.high;
-        }
-        return BinaryWords.compare(order, bounds, 0, other.bounds, 0) < 0
-                || BinaryWords.compare(order, bounds, 1, other.bounds, 1) < 0;
+        return compareMinimum(other) < 0 || compareMaximum(other) < 0;
+    }
+
+    private int compareMinimum(Claims other) {
+        return bounds == null || other.bounds == null
+                ? Long.compare(low, other.low)
+                : BinaryWords.compare(order, bounds, 0, other.bounds, 0);
+    }
+
+    private int compareMaximum(Claims other) {
+        return bounds == null || other.bounds == null
+                ? Long.compare(high, other.high)
+                : BinaryWords.compare(order, bounds, 1, other.bounds, 1);
     }
 
     /** What is false, once all values have been seen; else null. */
@@ -111,7 +161,7 @@ final class Claims {
     private long takeIn(byte @Nullable [] bound, long absent) {
         if (bounds != null) {
             bounds.append(bound == null ? new byte[0] : bound, 0, bound == null ? 0 : bound.length);
-            return bound == null ? absent : BinaryWords.of(order, bounds, bounds.size() - 1, 0);
+            return bound == null ? absent : BinaryWords.of(order, bounds, bounds.size() - 1, shared);
         }
         return bound == null ? absent : NumberWords.of(order, StoredBound.number(column, bound));
     }

@@ -1,11 +1,10 @@
 package dev.marquetry.internal.verify;
 
-import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.source.Source;
-import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.work.Resources;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Set;
 
 /**
  * A multiset of rows in a few words: the sum of a 128-bit hash of each row, and for each column the sum of the hashes of
@@ -13,8 +12,6 @@ import java.util.List;
  */
 final class Digest implements Serializable {
     private static final long serialVersionUID = 1;
-
-    private static final int STRIPE_ROWS = 256 * 1024;
 
     private final long[] columns;
     private long rows;
@@ -26,20 +23,7 @@ final class Digest implements Serializable {
     }
 
     static Digest of(Source source, List<Operand> operands, Resources resources) {
-        int threads = Blocks.admitThreads(resources);
-        // A third each for open columns, for the hashes of a stripe's rows, and for footers and wrong estimates.
-        long share = resources.budget().limit() / threads / 3;
-        int mostRows = (int) Math.min(Arena.MAX_LENGTH, Math.max(1, share / RowHasher.BYTES_PER_ROW));
-        // Asking for stripes for more threads is what splits a row group that is too long.
-        long parts = Math.min(Integer.MAX_VALUE, Math.max(threads, source.rows() / mostRows / 2 + 1));
-        List<Stripe> stripes = source.stripes(Math.min(STRIPE_ROWS, mostRows), (int) parts);
-        RowHasher hasher = new RowHasher(source, operands, share, resources);
-        Digest total = new Digest(operands.size());
-        resources.workers().forEachWithinBudget(stripes.size(), index -> {
-            total.add(hasher.digest(stripes.get(index)));
-            resources.meter().advance(stripes.get(index).rows());
-        });
-        return total;
+        return new RowHasher(source, operands, Set.of(), resources).digest(List.of());
     }
 
     long rows() {

@@ -1,33 +1,36 @@
 package dev.marquetry.internal.verify;
 
-import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.scan.DataFile;
+import dev.marquetry.internal.dataset.scan.StoredRows;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.fetch.ReadAhead;
 import dev.marquetry.internal.fetch.Wanted;
 import dev.marquetry.internal.memory.Arena;
-import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
-import dev.marquetry.internal.parquet.footer.SortingColumn;
 import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.schema.Column;
-import dev.marquetry.internal.schema.SortOrder;
-import dev.marquetry.internal.source.ColumnReader;
+import dev.marquetry.internal.source.StripeReader;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Checks what the files of a dataset tell readers about their values: each chunk, and each row group's order. */
-final class MetadataAudit {
+/**
+ * Checks what the files of a dataset tell readers about their values. A row group has a <em>task</em> for each chunk and
+ * one for its order. Most are done on the blocks of a stripe; {@link #finish} reads what no stripe showed whole. Of a
+ * portion of a dataset, this audits the row groups that start in it.
+ */
+final class MetadataAudit implements StripeCheck.Opener {
     /** A writer that is wrong is wrong in every row group; a few remarks show how. */
     private static final int MOST_REMARKS = 20;
 
@@ -40,9 +43,15 @@ final class MetadataAudit {
 
     private final TreeMap<Long, Remark> notes = new TreeMap<>();
 
-    private MetadataAudit(List<DataFile> files, Resources resources) {
+    private final IdentityHashMap<DataFile, Integer> numbers = new IdentityHashMap<>();
+
+    /** The tasks that stripes have left undone, by the number of their file. */
+    private final TreeMap<Integer, BitSet> undone = new TreeMap<>();
+
+    MetadataAudit(List<DataFile> files, Resources resources) {
         this.resources = resources;
         this.files = files;
+        files.forEach(file -> numbers.put(file, numbers.size()));
     }
 
     /** The first faults, one more than are listed, and the first note. */
@@ -66,107 +75,90 @@ final class MetadataAudit {
         }
     }
 
-    /** Of a portion of a dataset, this audits the row groups that start in it. */
-    static Outcome run(Dataset dataset, Resources resources) {
-        MetadataAudit audit = new MetadataAudit(dataset.files(), resources);
-        Blocks.admitThreads(resources);
-        try (FileQueue queue =
-                FileQueue.forData(audit.files.stream().map(DataFile::entry).toList(), resources)) {
-            resources.workers().forEachWithinBudget(audit.files.size(), index -> audit.auditFile(index, queue));
-        }
-        return audit.outcome();
+    @Override
+    public StripeCheck open(int stripe, StripeReader reader, int blockRows, Arena arena) {
+        return new StripeAudit(this, StoredRows.of(reader), blockRows, resources);
     }
 
-    private synchronized Outcome outcome() {
+    /** Takes what one of a row group's tasks found. */
+    void report(DataFile file, Footer footer, int rowGroup, int task, @Nullable Remark remark) {
+        if (remark != null) {
+            keep(
+                    (long) number(file) << Integer.SIZE | (firstTask(footer, rowGroup) + task),
+                    remark.at(file.entry().location() + ", row group " + rowGroup));
+        }
+    }
+
+    /** Leaves one of a row group's tasks to {@link #finish}. */
+    synchronized void postpone(StoredRows rows, int task) {
+        undone.computeIfAbsent(number(rows.file()), number -> new BitSet())
+                .set(firstTask(rows.footer(), rows.rowGroup()) + task);
+    }
+
+    /** The task that follows those of a row group's chunks. */
+    static int orderTask(Footer footer) {
+        return footer.schema().columns().size();
+    }
+
+    /** Once every stripe has been checked. */
+    Outcome finish() {
+        List<Map.Entry<Integer, BitSet>> left = List.copyOf(undone.entrySet());
+        List<FileEntry> entries = new ArrayList<>();
+        left.forEach(file -> entries.add(files.get(file.getKey()).entry()));
+        Blocks.admitThreads(resources);
+        try (FileQueue queue = FileQueue.forData(entries, resources)) {
+            resources.workers().forEachWithinBudget(left.size(), i -> auditFile(files.get(left.get(i).getKey()), left.get(i).getValue(), queue));
+        }
         return new Outcome(List.copyOf(faults.values()), List.copyOf(notes.values()));
     }
 
-    private static BitSet startingIn(DataFile file, Footer footer) {
-        BitSet rowGroups = new BitSet();
-        long start = 0;
-        for (int rowGroup = 0; rowGroup < footer.rowGroupCount(); rowGroup++) {
-            rowGroups.set(rowGroup, footer.rowCount(rowGroup) > 0 && start >= file.firstRow() && start < file.endRow());
-            start += footer.rowCount(rowGroup);
-        }
-        return rowGroups;
+    private int number(DataFile file) {
+        return Objects.requireNonNull(numbers.get(file));
     }
 
-    private void auditFile(int index, FileQueue queue) {
-        FileEntry entry = files.get(index).entry();
+    private static int firstTask(Footer footer, int rowGroup) {
+        return Math.multiplyExact(rowGroup, orderTask(footer) + 1);
+    }
+
+    private void auditFile(DataFile data, BitSet left, FileQueue queue) {
         try (Arena arena = resources.budget().open();
-                InputFile file = queue.open(entry)) {
+                InputFile file = queue.open(data.entry())) {
             Footer footer = Footer.read(file, arena, schemas);
-            int columns = footer.schema().columns().size();
-            BitSet chosen = startingIn(files.get(index), footer);
-            ReadAhead readAhead = new ReadAhead(List.of(Wanted.all(file, footer, chosen)), resources);
+            int each = orderTask(footer) + 1;
+            int[] tasks = left.stream().toArray();
+            BitSet rowGroups = new BitSet();
+            for (int task : tasks) {
+                rowGroups.set(task / each);
+            }
+            ReadAhead readAhead = new ReadAhead(List.of(Wanted.all(file, footer, rowGroups)), resources);
             try (readAhead) {
-                resources.workers().forEach(Math.multiplyExact(footer.rowGroupCount(), columns + 1), task -> {
-                    int rowGroup = task / (columns + 1);
-                    int column = task % (columns + 1);
-                    Remark remark = !chosen.get(rowGroup)
-                            ? null
-                            : column < columns
-                                    ? auditChunk(file, footer, rowGroup, column)
-                                    : auditOrder(file, footer, rowGroup);
-                    if (remark != null) {
-                        keep(
-                                (long) index << Integer.SIZE | task,
-                                remark.at(entry.location() + ", row group " + rowGroup));
-                    }
-                    if (column == columns) {
-                        resources.meter().advance(footer.rowCount(rowGroup));
-                    }
+                resources.workers().forEach(tasks.length, i -> {
+                    int rowGroup = tasks[i] / each;
+                    int task = tasks[i] % each;
+                    Remark remark = task == orderTask(footer)
+                            ? DeclaredOrder.check(file, footer, rowGroup, resources)
+                            : auditChunk(footer, rowGroup, Chunk.of(file, footer, rowGroup, task));
+                    report(data, footer, rowGroup, task, remark);
                 });
             }
         } catch (Failure failure) {
-            throw placed(failure, entry.location());
+            throw placed(failure, data.entry().location());
         }
     }
 
-    private @Nullable Remark auditChunk(InputFile file, Footer footer, int rowGroup, int column) {
-        Chunk chunk = Chunk.of(file, footer, rowGroup, column);
+    private @Nullable Remark auditChunk(Footer footer, int rowGroup, Chunk chunk) {
         try {
             return ChunkAudit.run(footer, chunk, resources);
         } catch (Failure failure) {
-            throw placed(
-                    failure,
-                    "row group " + rowGroup + ", column " + chunk.column().name());
+            throw placed(failure, rowGroup, chunk.column());
         }
     }
 
-    /** The format gives no order to repeated columns or to NaN, so neither can break a declared one. */
-    private @Nullable Remark auditOrder(InputFile file, Footer footer, int rowGroup) {
-        List<Key> keys = new ArrayList<>();
-        long bytes = 0;
-        for (SortingColumn declared : footer.sortingColumns(rowGroup)) {
-            Column column = footer.schema().column(declared.column());
-            if (column.maxRepetition() > 0 || column.order() == SortOrder.UNDEFINED) {
-                break;
-            }
-            keys.add(new Key(column.index(), column.order(), declared.descending(), declared.nullsFirst()));
-            bytes += footer.chunk(rowGroup, column.index()).uncompressedSize();
-        }
-        if (keys.isEmpty()) {
-            return null;
-        }
-        long rowCount = footer.rowCount(rowGroup);
-        return Blocks.<@Nullable Remark>shrinking(Blocks.rows(bytes, rowCount), resources, blockRows -> {
-            try (Arena arena = resources.budget().open()) {
-                Function<Key, ColumnReader> opener =
-                        key -> BlockReader.open(Chunk.of(file, footer, rowGroup, key.column()), null, resources, arena);
-                OrderScan.Disorder disorder = new OrderScan(footer.schema(), keys, true, row -> false, blockRows, arena)
-                        .scan(opener, 0, rowCount, resources.workers());
-                return disorder == null
-                        ? null
-                        : Remark.about(
-                                Remark.Kind.METADATA,
-                                footer.schema().column(disorder.key().column()),
-                                "breaks the order that sorting_columns declares, at row " + disorder.row());
-            }
-        });
+    static Failure placed(Failure failure, int rowGroup, Column column) {
+        return placed(failure, "row group " + rowGroup + ", column " + column.name());
     }
 
-    private static Failure placed(Failure failure, String place) {
+    static Failure placed(Failure failure, String place) {
         boolean known = failure.kind() == Failure.Kind.STORAGE || failure.kind() == Failure.Kind.CANCELLED;
         return known ? failure : failure.at(place);
     }

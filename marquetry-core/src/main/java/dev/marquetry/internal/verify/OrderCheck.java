@@ -1,7 +1,7 @@
 package dev.marquetry.internal.verify;
 
+import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.Dataset;
-import dev.marquetry.internal.dataset.Portion;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.logical.Scalar;
@@ -13,12 +13,12 @@ import dev.marquetry.internal.source.StripeReader;
 import dev.marquetry.internal.work.Resources;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Checks that a dataset's rows are in an order, across its files and anew in each partition. */
 final class OrderCheck {
-    private static final int STRIPE_ROWS = 1 << 20;
-
     private final Dataset dataset;
     private final List<Key> keys;
     private final Resources resources;
@@ -29,7 +29,7 @@ final class OrderCheck {
     /** What consecutive rows leave: their fault, counted from their start, or the rows to compare with neighbours. */
     record Outcome(OrderScan.@Nullable Disorder disorder, List<@Nullable Scalar> first, List<@Nullable Scalar> last) {}
 
-    private OrderCheck(Dataset dataset, List<Key> keys, Resources resources) {
+    OrderCheck(Dataset dataset, List<Key> keys, Resources resources) {
         this.dataset = dataset;
         this.keys = keys;
         this.resources = resources;
@@ -49,45 +49,66 @@ final class OrderCheck {
         this.partitionStarts = Arrays.copyOf(starts, partitions);
     }
 
-    /** The first row that is out of order, or null. */
-    static @Nullable Remark run(Dataset dataset, List<Key> keys, Resources resources) {
-        OrderCheck check = new OrderCheck(dataset, keys, resources);
-        return check.describe(check.scan().disorder());
+    /** The first row that is out of order, or null, given the outcome of each part of the dataset and its rows. */
+    @Nullable
+    Remark judge(List<Outcome> outcomes, List<Long> rows) {
+        return describe(join(outcomes, starts(rows)).disorder());
     }
 
-    /** Checks one portion of a dataset. */
-    static Outcome scan(Dataset portion, List<Key> keys, Resources resources) {
-        return new OrderCheck(portion, keys, resources).scan();
+    /** The check of all stripes of the dataset. */
+    final class Stripes implements StripeCheck.Opener {
+        private final long[] starts;
+        private final Outcome[] outcomes;
+
+        Stripes(List<Stripe> stripes) {
+            starts = starts(stripes.stream().map(Stripe::rows).toList());
+            outcomes = new Outcome[stripes.size()];
+        }
+
+        @Override
+        public StripeCheck open(int stripe, StripeReader reader, int blockRows, Arena arena) {
+            OrderScan scan = newScan(starts[stripe], blockRows, arena);
+            List<Integer> wanted = keys.stream().map(Key::column).toList();
+            return new StripeCheck() {
+                private boolean shown;
+                private boolean inGroup;
+
+                @Override
+                public void startGroup(Set<Integer> columns) {
+                    inGroup = columns.containsAll(wanted);
+                    shown |= inGroup;
+                }
+
+                @Override
+                public void see(Map<Integer, Vector> block, int rows) {
+                    if (inGroup) {
+                        scan.see(block, rows);
+                    }
+                }
+
+                @Override
+                public void finish() {
+                    if (!shown) {
+                        reader.expect(wanted, Long.MAX_VALUE);
+                        scan.scan(key -> reader.column(key.column(), null, arena), reader.rows(), resources.workers());
+                    }
+                    outcomes[stripe] = new Outcome(scan.disorder(), scan.first(), scan.last());
+                }
+            };
+        }
+
+        /** Once every stripe has been checked. */
+        Outcome outcome() {
+            return join(List.of(outcomes), starts);
+        }
     }
 
-    /** As {@link #run}, given the outcome of each portion. */
-    static @Nullable Remark join(
-            Dataset dataset, List<Key> keys, List<Portion> portions, List<Outcome> outcomes, Resources resources) {
-        long[] starts = new long[portions.size() + 1];
-        for (int i = 0; i < portions.size(); i++) {
-            starts[i + 1] = starts[i] + portions.get(i).rows();
+    private static long[] starts(List<Long> rows) {
+        long[] starts = new long[rows.size() + 1];
+        for (int i = 0; i < rows.size(); i++) {
+            starts[i + 1] = starts[i] + rows.get(i);
         }
-        OrderCheck check = new OrderCheck(dataset, keys, resources);
-        return check.describe(check.join(outcomes, starts).disorder());
-    }
-
-    private Outcome scan() {
-        List<Stripe> stripes = dataset.stripes(STRIPE_ROWS, Blocks.admitThreads(resources));
-        long[] starts = new long[stripes.size() + 1];
-        for (int i = 0; i < stripes.size(); i++) {
-            starts[i + 1] = starts[i] + stripes.get(i).rows();
-        }
-        long bytes = 0;
-        for (Key key : keys) {
-            bytes += dataset.weight(key.column()).decodedBytes();
-        }
-        int blockRows = Blocks.rows(bytes, dataset.rows());
-        Outcome[] outcomes = new Outcome[stripes.size()];
-        resources.workers().forEachWithinBudget(stripes.size(), i -> {
-            outcomes[i] = Blocks.shrinking(blockRows, resources, rows -> scan(stripes.get(i), starts[i], rows));
-            resources.meter().advance(stripes.get(i).rows());
-        });
-        return join(List.of(outcomes), starts);
+        return starts;
     }
 
     private Outcome join(List<Outcome> outcomes, long[] starts) {
@@ -109,17 +130,6 @@ final class OrderCheck {
             }
         }
         return new Outcome(null, first, last);
-    }
-
-    private Outcome scan(Stripe stripe, long firstRow, int blockRows) {
-        try (Arena arena = resources.budget().open();
-                StripeReader reader = stripe.open(arena)) {
-            reader.expect(keys.stream().map(Key::column).toList(), Long.MAX_VALUE);
-            OrderScan scan = newScan(firstRow, blockRows, arena);
-            OrderScan.Disorder disorder =
-                    scan.scan(key -> reader.column(key.column(), null, arena), 0, reader.rows(), resources.workers());
-            return new Outcome(disorder, scan.first(), scan.last());
-        }
     }
 
     /** A scan whose row 0 is the given one of the dataset. */

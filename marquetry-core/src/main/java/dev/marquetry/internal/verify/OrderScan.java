@@ -11,6 +11,8 @@ import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.work.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,8 @@ final class OrderScan {
     private final long[] words;
     private List<@Nullable Scalar> first = List.of();
     private List<@Nullable Scalar> last = List.of();
+    private long rowsSeen;
+    private @Nullable Disorder disorder;
 
     /**
      * A row that sorts before the one that it follows.
@@ -52,30 +56,47 @@ final class OrderScan {
         }
     }
 
-    /** Reads rows that are numbered from {@code firstRow}, up to the first that is out of order. */
-    @Nullable
-    Disorder scan(Function<Key, ColumnReader> opener, long firstRow, long rows, Workers workers) {
+    /** Reads some rows itself, up to the first that is out of order. */
+    void scan(Function<Key, ColumnReader> opener, long rows, Workers workers) {
         List<ColumnReader> readers = new ArrayList<>();
         try {
             keys.forEach(key -> readers.add(opener.apply(key)));
-            for (long done = 0; done < rows; done += blockRows) {
+            while (rowsSeen < rows && disorder == null) {
                 workers.checkStopped();
-                int count = (int) Math.min(blockRows, rows - done);
+                int count = (int) Math.min(blockRows, rows - rowsSeen);
                 startWith(last);
                 for (int i = 0; i < keys.size(); i++) {
                     readers.get(i).read(count, vectors.get(i));
                 }
-                first = done == 0 ? row(0) : first;
-                last = row(vectors.get(0).rows() - 1);
-                Disorder disorder = check(firstRow + done - (done == 0 ? 0 : 1));
-                if (disorder != null) {
-                    return disorder;
-                }
+                checkBlock(count);
             }
-            return null;
         } finally {
             readers.forEach(ColumnReader::close);
         }
+    }
+
+    /** Is shown the next rows, by column, in place of reading them. */
+    void see(Map<Integer, Vector> block, int rows) {
+        if (disorder == null) {
+            startWith(last);
+            for (int i = 0; i < keys.size(); i++) {
+                vectors.get(i).append(Objects.requireNonNull(block.get(keys.get(i).column())), 0, rows);
+            }
+            checkBlock(rows);
+        }
+    }
+
+    private void checkBlock(int rows) {
+        first = rowsSeen == 0 ? row(0) : first;
+        last = row(vectors.get(0).rows() - 1);
+        disorder = check(Math.max(0, rowsSeen - 1));
+        rowsSeen += rows;
+    }
+
+    /** The first row so far that is out of order, counted from the start of the scan. */
+    @Nullable
+    Disorder disorder() {
+        return disorder;
     }
 
     /** The keys of the first row that was scanned, if any was. */
@@ -114,17 +135,17 @@ final class OrderScan {
 
     private @Nullable Disorder check(long firstRow) {
         int count = vectors.get(0).rows() - 1;
-        for (int i = 0; i < count; i++) {
-            tied[i] = i + 1;
-        }
         Disorder earliest = null;
         for (int k = 0; k < keys.size() && count > 0; k++) {
             Key key = keys.get(k);
             Vector vector = vectors.get(k);
             boolean byWords = readWords(key, vector);
+            if (byWords && k == keys.size() - 1 && neverFall(words, vector.rows())) {
+                break;
+            }
             int stillTied = 0;
             for (int i = 0; i < count; i++) {
-                int row = tied[i];
+                int row = k == 0 ? i + 1 : tied[i];
                 int order =
                         byWords ? Long.compare(words[row - 1], words[row]) : key.compare(vector, row - 1, vector, row);
                 if (order == 0) {
@@ -138,6 +159,15 @@ final class OrderScan {
             count = stillTied;
         }
         return earliest;
+    }
+
+    private static boolean neverFall(long[] words, int count) {
+        for (int i = 1; i < count; i++) {
+            if (words[i - 1] > words[i]) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Numbers without nulls become words that rise as the key does. */

@@ -8,7 +8,6 @@ import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Bytes;
-import dev.marquetry.internal.order.BinaryWords;
 import dev.marquetry.internal.order.NumberWords;
 import dev.marquetry.internal.parquet.bloom.BloomFilter;
 import dev.marquetry.internal.schema.Column;
@@ -18,13 +17,12 @@ import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a chunk's values, and shows each to the claims of its page and its chunk, and to its Bloom filter. */
+/** Shows each of a chunk's values to the claims of its page and its chunk, and to its Bloom filter. */
 final class ValueAudit {
     private static final int REMEMBERED = 1 << 14;
 
     private final Column column;
     private final SortOrder order;
-    private final BlockReader reader;
     private final Claims chunk;
     private final @Nullable BloomFilter filter;
     private final long[] batch;
@@ -37,12 +35,15 @@ final class ValueAudit {
     private final BitSet seen = new BitSet();
 
     private Claims page;
+
+    /** Whether a value outside the chunk's bounds is outside the page's too, which is reported first. */
+    private boolean pageIsTighter;
+
     private boolean filterLacksValue;
 
-    ValueAudit(Column column, BlockReader reader, Claims chunk, @Nullable BloomFilter filter, Arena arena) {
+    ValueAudit(Column column, Claims chunk, @Nullable BloomFilter filter, Arena arena) {
         this.column = column;
         this.order = column.order();
-        this.reader = reader;
         this.chunk = chunk;
         this.page = chunk;
         this.filter = filter;
@@ -52,32 +53,43 @@ final class ValueAudit {
         Arrays.setAll(lookedUp, slot -> slot + 1L);
     }
 
-    boolean filterLacksValue() {
-        return filterLacksValue;
+    Claims chunk() {
+        return chunk;
+    }
+
+    Claims page() {
+        return page;
+    }
+
+    /** What is wrong with the chunk's statistics or filter, once all values have been seen; else null. */
+    @Nullable
+    String chunkFault() {
+        String falsehood = chunk.falsehood();
+        if (falsehood != null) {
+            return "statistics that do not fit: it holds " + falsehood;
+        }
+        return filterLacksValue ? "a Bloom filter that lacks one of its values" : null;
     }
 
     void startPage(Claims claims) {
         page = claims;
+        pageIsTighter = claims.liesWithin(chunk);
         seen.clear();
     }
 
-    /** Reads rows of the current page. */
-    Vector read(int rows) {
-        Vector vector = reader.next(rows);
-        count(vector.entries() - vector.valueCount(), 0);
-        if (vector.valueCount() == 0) {
-            return vector;
+    /** Takes a range of a block's values, which lie in the current page among so many entries. */
+    void see(Vector block, int from, int to, int entries) {
+        count(entries - (to - from), 0);
+        if (from == to) {
+            return;
         }
-        if (vector.values() instanceof Coded coded) {
-            seeCodes(coded.codes(), reader.entries(coded));
-        } else if (vector.values() instanceof Binaries values) {
-            for (int i = 0; i < values.size(); i++) {
-                see(values, i);
-            }
+        if (block.values() instanceof Coded coded) {
+            seeCodes(coded.codes(), from, to, coded.dictionary().entries());
+        } else if (block.values() instanceof Binaries values) {
+            seeBinaries(values, from, to);
         } else {
-            seeNumbers(vector.integers());
+            seeNumbers(block.integers(), from, to);
         }
-        return vector;
     }
 
     private void count(int nulls, int nans) {
@@ -85,36 +97,37 @@ final class ValueAudit {
         page.count(nulls, nans);
     }
 
-    private void seeCodes(Integers codes, Binaries entries) {
+    private void seeCodes(Integers codes, int first, int to, Binaries entries) {
         int known = seen.nextClearBit((int) codes.min());
-        for (int from = 0; known <= codes.max() && from < codes.size(); from += Values.BATCH) {
-            int count = Math.min(Values.BATCH, codes.size() - from);
+        for (int from = first; known <= codes.max() && from < to; from += Values.BATCH) {
+            int count = Math.min(Values.BATCH, to - from);
             codes.read(from, count, batch);
             for (int i = 0; i < count; i++) {
                 int code = (int) batch[i];
                 if (!seen.get(code)) {
                     seen.set(code);
-                    see(entries, code);
+                    seeBinaries(entries, code, code + 1);
                 }
             }
         }
     }
 
-    private void see(Binaries values, int index) {
-        long word = BinaryWords.of(order, values, index, 0);
-        chunk.see(values, index, word);
-        page.see(values, index, word);
-        if (filter != null) {
-            filterLacksValue |= !filter.mightContain(values.data(), values.offset(index), values.length(index));
+    private void seeBinaries(Binaries values, int from, int to) {
+        page.see(values, from, to);
+        if (!pageIsTighter) {
+            chunk.see(values, from, to);
+        }
+        for (int i = from; filter != null && i < to; i++) {
+            filterLacksValue |= !filter.mightContain(values.data(), values.offset(i), values.length(i));
         }
     }
 
-    private void seeNumbers(Integers numbers) {
+    private void seeNumbers(Integers numbers, int first, int to) {
         boolean settled = order == SortOrder.SIGNED
                 && chunk.admits(numbers.min(), numbers.max())
                 && page.admits(numbers.min(), numbers.max());
-        for (int from = 0; (!settled || filter != null) && from < numbers.size(); from += Values.BATCH) {
-            int count = Math.min(Values.BATCH, numbers.size() - from);
+        for (int from = first; (!settled || filter != null) && from < to; from += Values.BATCH) {
+            int count = Math.min(Values.BATCH, to - from);
             numbers.read(from, count, batch);
             if (filter != null) {
                 lookUp(filter, count);

@@ -22,25 +22,24 @@ public record Verification(long rowsBefore, long rowsAfter, int columns, List<Re
      * @param order keys over the columns of {@code after}; none for no check
      */
     public static Verification of(Source before, Dataset after, List<Key> order, Resources resources) {
-        resources.meter().begin(Meter.Phase.VERIFY, before.rows() + (order.isEmpty() ? 2 : 3) * after.rows());
+        resources.meter().begin(Meter.Phase.VERIFY, before.rows() + after.rows());
         if (resources.scheduler() != null && before instanceof Dataset dataset) {
             return ClusterVerification.run(dataset, after, order, resources);
         }
         SchemaMatch match = new SchemaMatch(before, after);
         Digest expected = Digest.of(before, match.before(), resources);
-        Digest found = Digest.of(after, match.after(), resources);
-        Remark disorder = order.isEmpty() ? null : OrderCheck.run(after, order, resources);
-        return of(match, expected, found, disorder, MetadataAudit.run(after, resources));
+        Examination found = Examination.of(after, match.after(), order, resources);
+        return of(match, expected, found, found.disorder(after, order, List.of(after.rows()), resources));
     }
 
-    static Verification of(
-            SchemaMatch match, Digest expected, Digest found, @Nullable Remark disorder, MetadataAudit.Outcome audit) {
+    static Verification of(SchemaMatch match, Digest expected, Examination examined, @Nullable Remark disorder) {
+        Digest found = examined.digest();
         List<Remark> remarks = new ArrayList<>(match.remarks());
         compareRows(expected, found, match.before(), remarks);
         if (disorder != null) {
             remarks.add(disorder);
         }
-        remarks.addAll(audit.remarks());
+        remarks.addAll(examined.audit().remarks());
         return new Verification(expected.rows(), found.rows(), match.before().size(), remarks);
     }
 

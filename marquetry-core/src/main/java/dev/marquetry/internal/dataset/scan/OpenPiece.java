@@ -65,6 +65,10 @@ final class OpenPiece implements AutoCloseable {
         return piece.file();
     }
 
+    Footer footer() {
+        return footer;
+    }
+
     /** Its file, if that is remote and not held whole. */
     @Nullable
     RemoteFile partlyFetched() {

@@ -2,7 +2,6 @@ package dev.marquetry.internal.dataset.scan;
 
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
-import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.fetch.ReadAhead;
 import dev.marquetry.internal.fetch.RemoteFile;
@@ -117,19 +116,22 @@ final class OpenStripe implements StripeReader {
 
     @Override
     public @Nullable Chunk wholeChunk(int column) {
-        if (dropsRows || pieces.size() != 1) {
-            return null;
+        List<StoredRows> parts = storedRows();
+        Chunk chunk = dropsRows || parts.size() != 1 ? null : parts.get(0).wholeChunk(column);
+        if (chunk != null) {
+            planReads();
         }
-        OpenPiece piece = pieces.get(0);
-        if (piece.ranges().size() != 1
-                || !(piece.file().origin(scan.chosen(column)) instanceof Origin.Stored stored)
-                || stored.levels() != null
-                || stored.widening() != null) {
-            return null;
+        return chunk;
+    }
+
+    List<StoredRows> storedRows() {
+        List<StoredRows> parts = new ArrayList<>();
+        for (OpenPiece piece : pieces) {
+            for (RowRange range : piece.ranges()) {
+                parts.add(new StoredRows(scan, piece, range));
+            }
         }
-        planReads();
-        Chunk chunk = piece.chunk(piece.ranges().get(0).rowGroup(), stored.column());
-        return chunk.rows() == rows ? chunk : null;
+        return parts;
     }
 
     /** Closes every file, and then reports the first that changed while it was read. */
