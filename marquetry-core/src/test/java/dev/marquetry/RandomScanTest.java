@@ -3,6 +3,7 @@ package dev.marquetry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.marquetry.internal.batch.BatchAssembler;
+import dev.marquetry.internal.batch.ColumnData;
 import dev.marquetry.internal.batch.Shredder;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Vector;
@@ -19,6 +20,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
@@ -84,7 +86,10 @@ class RandomScanTest {
                 int cut = random.nextInt(batch.rows() + 1);
                 new Shredder(stored).shred(batch.data(), 0, cut, vectors, arena);
                 new Shredder(stored).shred(batch.data(), cut, batch.rows(), vectors, arena);
-                again.add(new Batch(batch.schema(), batch.rows(), new BatchAssembler(stored).assemble(vectors, arena)));
+                List<ColumnData> fields = IntStream.range(0, batch.columns().size())
+                        .mapToObj(field -> new BatchAssembler(stored).assemble(field, vectors, arena))
+                        .toList();
+                again.add(new Batch(batch.schema(), batch.rows(), fields));
             }
         });
         again.table().assertSameRows(table);

@@ -24,6 +24,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -96,6 +98,19 @@ class ScanTest {
                 assertThatThrownBy(reader::next).isInstanceOf(thrown);
             }
         });
+    }
+
+    @Test
+    void aScanOfMoreColumnsThanFitSaysToChooseFewer() throws Exception {
+        Path wide = folder.resolve("wide.parquet");
+        String columns = IntStream.range(0, 2500).mapToObj(i -> "i AS c" + i).collect(Collectors.joining(", "));
+        copy("SELECT " + columns + " FROM range(200) t(i)", wide, "ROW_GROUP_SIZE 51200");
+        Job job = Marquetry.read(wide).memory(Size.megabytes(16));
+
+        assertThatThrownBy(() -> job.open().scan(batch -> {}))
+                .isInstanceOf(InsufficientMemoryException.class)
+                .hasMessageContaining("each of its 2500 columns");
+        assertThat(job.columns("c10*").open().scan(batch -> {})).isEqualTo(200);
     }
 
     @Test

@@ -29,18 +29,10 @@ public final class BatchAssembler {
     }
 
     /**
-     * The top-level fields of the rows that a vector for each leaf holds. The result shares nothing with the vectors:
-     * its arrays are borrowed from {@code target}, but for dictionaries, which are left to the collector.
+     * One top-level field of the rows that a vector for each leaf holds; only those of its own leaves are looked at. The
+     * result shares nothing with them: its arrays are borrowed from {@code target}, but for dictionaries, which are left
+     * to the collector.
      */
-    public List<ColumnData> assemble(List<Vector> vectors, Arena target) {
-        List<ColumnData> fields = new ArrayList<>();
-        for (int field = 0; field < root.members().size(); field++) {
-            fields.add(assemble(field, vectors, target));
-        }
-        return fields;
-    }
-
-    /** The same for one top-level field, which looks only at the vectors of its own leaves. */
     public ColumnData assemble(int field, List<Vector> vectors, Arena target) {
         try (Arena scratch = target.open()) {
             return new Pass(vectors, target, scratch).assemble(root.members().get(field), 0, 0, 0);

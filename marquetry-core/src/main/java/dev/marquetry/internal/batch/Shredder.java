@@ -34,22 +34,9 @@ public final class Shredder {
      * @throws Failure of usage, after which the vectors hold part of the rows and must be dropped
      */
     public void shred(List<ColumnData> fields, int from, int to, List<Vector> vectors, Arena parent) {
-        for (int field = 0; field < fields.size(); field++) {
-            shred(field, fields.get(field), from, to, vectors, parent);
-        }
-    }
-
-    /** The same for one top-level field, which touches only the vectors of its own leaves. */
-    public void shred(int field, ColumnData data, int from, int to, List<Vector> vectors, Arena parent) {
-        if (from < to) {
-            shred(
-                    root.members().get(field),
-                    0,
-                    data,
-                    new Entries(to - from, from, null, null),
-                    to - from,
-                    vectors,
-                    parent);
+        Entries rows = new Entries(to - from, from, null, null);
+        for (int field = 0; field < fields.size() && from < to; field++) {
+            shred(root.members().get(field), 0, fields.get(field), rows, rows.count(), vectors, parent);
         }
     }
 

@@ -118,11 +118,23 @@ public final class BatchScan {
                 }
                 return rows;
             } catch (Failure failure) {
-                if (failure.kind() != Failure.Kind.MEMORY || !retreat()) {
+                if (failure.kind() != Failure.Kind.MEMORY) {
                     throw failure;
+                }
+                if (!retreat()) {
+                    throw withRemedy(failure);
                 }
             }
         }
+    }
+
+    /** The column that a shortage names may be only the last of many to ask. */
+    private Failure withRemedy(Failure shortage) {
+        int columns = source.schema().columns().size();
+        return columns == 1
+                ? shortage
+                : Failure.memory(shortage.getMessage() + ". A scan holds a page of each of its " + columns
+                        + " columns at once, so choosing fewer may also do");
     }
 
     /** Asks for less memory, and returns false if it cannot. */
