@@ -11,6 +11,7 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.memory.ByteSink;
 import dev.marquetry.internal.order.NumberWords;
+import dev.marquetry.internal.parquet.read.EntryTest;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.SortOrder;
 import java.util.Arrays;
@@ -75,7 +76,7 @@ final class Matcher implements AutoCloseable {
             }
         }
         Arrays.fill(flags, 0, rows, flag(!test.present()));
-        flipFrom(test.level(), rows, flags);
+        flipFrom(test.level(), batch, rows, flags);
     }
 
     private void testNumbers(ValueSet set, Integers numbers, byte[] flags) {
@@ -87,24 +88,41 @@ final class Matcher implements AutoCloseable {
             }
             return;
         }
-        int count = numbers.size();
-        numbers.read(0, count, batch);
-        NumberWords.convert(order, batch, 0, count);
+        numbers.read(0, numbers.size(), batch);
+        testNumbers(set, batch, numbers.size(), flags);
+    }
+
+    /** A test of a set's members, for a reader to apply to its dictionaries. */
+    EntryTest entryTest(ValueSet set) {
+        return new EntryTest() {
+            @Override
+            public void testNumbers(long[] numbers, int count, byte[] flags) {
+                Matcher.this.testNumbers(set, numbers, count, flags);
+            }
+
+            @Override
+            public void testBytes(Binaries values, byte[] flags) {
+                Matcher.testBytes(set, values, 0, flags);
+            }
+        };
+    }
+
+    private void testNumbers(ValueSet set, long[] words, int count, byte[] flags) {
+        NumberWords.convert(order, words, 0, count);
         if (set.words().length > FEW_CUTS) {
             for (int i = 0; i < count; i++) {
-                flags[i] = flag(set.holdsAfter(set.rankOfWord(batch[i])));
+                flags[i] = flag(set.holdsAfter(set.rankOfWord(words[i])));
             }
             return;
         }
         Arrays.fill(flags, 0, count, flag(set.holdsAfter(0)));
         for (long cut : set.words()) {
-            flipFrom(cut, count, flags);
+            flipFrom(cut, words, count, flags);
         }
     }
 
-    /** Flips the flag of each word of the batch that is at least {@code cut}, without a branch to mispredict. */
-    private void flipFrom(long cut, int count, byte[] flags) {
-        long[] words = batch;
+    /** Flips the flag of each word that is at least {@code cut}, without a branch to mispredict. */
+    private static void flipFrom(long cut, long[] words, int count, byte[] flags) {
         for (int i = 0; i < count; i++) {
             long word = words[i];
             long difference = word - cut;

@@ -5,11 +5,14 @@ import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Bytes;
+import dev.marquetry.internal.parquet.read.EntryTest;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +63,7 @@ public final class RowFilter {
         Set<Tested> needed = new LinkedHashSet<>();
         var unused = stretch.condition().reduce(test -> {
             Tested column = tested.computeIfAbsent(test.column().index(), index -> new Tested(test.column(), columns));
+            column.tests.add(test);
             if (needed.add(column)) {
                 column.stretches.add(stretch);
             }
@@ -77,7 +81,7 @@ public final class RowFilter {
             resources.workers().checkStopped();
             int rows = (int) Math.min(Window.MOST_ROWS, stretch.rows() - done);
             for (Tested column : needed) {
-                rows = Math.min(rows, column.window.rows());
+                rows = Math.min(rows, column.mostRows());
             }
             try (Arena scratch = arena.open()) {
                 for (Tested column : needed) {
@@ -95,7 +99,7 @@ public final class RowFilter {
         }
         if (condition instanceof Condition.Test test) {
             Tested column = Objects.requireNonNull(tested.get(test.column().index()));
-            column.matcher.test(test, Objects.requireNonNull(column.latest), flags.get(depth));
+            column.test(test, rows, flags.get(depth));
             return flags.get(depth);
         }
         Condition.Junction junction = (Condition.Junction) condition;
@@ -118,7 +122,15 @@ public final class RowFilter {
         private final Matcher matcher;
         private final List<Stretch> stretches = new ArrayList<>();
         private final Window window = new Window();
+        private final Set<Condition.Test> tests = Collections.newSetFromMap(new IdentityHashMap<>());
         private @Nullable ColumnReader reader;
+
+        /** A column with just one test, of its values, is decided as it is read: by the reader, where that can. */
+        private @Nullable EntryTest entryTest;
+
+        private byte[] decided = {};
+
+        /** The window's rows of any other column. */
         private @Nullable Vector latest;
 
         Tested(Column column, Columns columns) {
@@ -130,10 +142,46 @@ public final class RowFilter {
         void read(int rows, Arena scratch) {
             if (reader == null) {
                 reader = columns.read(column, stretches, matcher.dictionary(), arena);
+                if (tests.size() == 1 && tests.iterator().next() instanceof Condition.Member member) {
+                    entryTest = matcher.entryTest(member.values());
+                    decided = arena.bytes(Window.MOST_ROWS);
+                }
             }
-            latest = new Vector(Shape.of(column), rows, scratch);
-            reader.read(rows, latest);
-            window.fit(latest);
+            if (entryTest == null) {
+                latest = decode(reader, rows, scratch);
+                return;
+            }
+            for (int done = 0, count; done < rows; done += count) {
+                count = reader.test(entryTest, rows - done, decided, done);
+                if (count == 0) {
+                    count = Math.min(rows - done, window.rows());
+                    try (Arena step = scratch.open()) {
+                        byte[] some = step.bytes(count);
+                        matcher.test(tests.iterator().next(), decode(reader, count, step), some);
+                        System.arraycopy(some, 0, decided, done, count);
+                    }
+                }
+            }
+        }
+
+        private Vector decode(ColumnReader source, int rows, Arena scratch) {
+            Vector vector = new Vector(Shape.of(column), rows, scratch);
+            source.read(rows, vector);
+            window.fit(vector);
+            return vector;
+        }
+
+        /** The most rows that it can take at once. */
+        int mostRows() {
+            return entryTest == null ? window.rows() : Window.MOST_ROWS;
+        }
+
+        void test(Condition.Test test, int rows, byte[] target) {
+            if (entryTest == null) {
+                matcher.test(test, Objects.requireNonNull(latest), target);
+            } else {
+                System.arraycopy(decided, 0, target, 0, rows);
+            }
         }
 
         void close() {

@@ -10,7 +10,7 @@ public final class RowMask {
     private static final long GATHER = 0x0102040810204080L;
 
     /** So many words without a row end a span: passing over them is cheaper than decoding, and may spare a page. */
-    private static final int GAP_WORDS = 4;
+    private static final int GAP_WORDS = 16;
 
     private final long first;
     private final long[] words;

@@ -105,9 +105,12 @@ final class CellHasher implements AutoCloseable {
 
     private void hashInPlace(long[] numbers, int count) {
         operand.form().convert(numbers, count);
-        long offset = seed;
-        for (int i = 0; i < count; i++) {
-            numbers[i] = Hashes.mix(numbers[i] + offset);
+        mix(numbers, 0, count, seed);
+    }
+
+    private static void mix(long[] words, int from, int to, long seed) {
+        for (int i = from; i < to; i++) {
+            words[i] = Hashes.mix(words[i] + seed);
         }
     }
 
@@ -115,8 +118,9 @@ final class CellHasher implements AutoCloseable {
         ValueForm form = operand.form();
         byte[] data = values.data();
         for (int i = from; i < values.size(); i++) {
-            target[i] = Hashes.mix(form.word(data, values.offset(i), values.length(i)) + seed);
+            target[i] = form.word(data, values.offset(i), values.length(i));
         }
+        mix(target, from, values.size(), seed);
     }
 
     private long[] entryHashes(Binaries entries) {

@@ -38,35 +38,52 @@ final class Digest implements Serializable {
         return columns[column] == other.columns[column];
     }
 
-    /** Adds the hashes of a column's cells to its own sum, and to the two halves of the hashes of their rows. */
-    void addCells(int column, long[] cells, int count, long[] lows, long[] highs, int first) {
+    /**
+     * Adds the hashes of a column's cells to its own sum, and to the two halves of the hashes of their rows. Each loop
+     * here does little and has one index for all arrays, or the compiler would not vectorise it.
+     */
+    void addCells(int column, long[] cells, int count, long[] lows, long[] highs) {
         for (int i = 0; i < count; i++) {
-            lows[first + i] += cells[i];
+            long cell = cells[i];
+            lows[i] += cell;
+            highs[i] += cell * (cell >>> Integer.SIZE);
         }
-        for (int i = 0; i < count; i++) {
-            highs[first + i] += cells[i] * (cells[i] >>> Integer.SIZE);
-        }
-        columns[column] += sum(cells, 0, count);
+        columns[column] += sum(cells, count);
     }
 
     /** Adds rows that have all of their cells. Mixing them first, in place, is what ties a row's cells together. */
-    void addRows(long[] lows, long[] highs, int first, int count) {
-        for (int i = first; i < first + count; i++) {
-            lows[i] = Hashes.mix(lows[i] + Hashes.mix(highs[i]));
-            highs[i] = Hashes.mix(highs[i] + lows[i]);
-        }
-        low += sum(lows, first, count);
-        high += sum(highs, first, count);
+    void addRows(long[] lows, long[] highs, int count) {
+        mixInto(highs, lows, count);
+        mixInto(lows, highs, count);
+        low += sum(lows, count);
+        mixInto(highs, lows, count);
+        high += sum(highs, count);
         rows += count;
     }
 
-    /** A loop of its own: Java 17's optimising compiler crashes as it vectorises one that both sums and stores. */
-    private static long sum(long[] words, int first, int count) {
-        long sum = 0;
-        for (int i = first; i < first + count; i++) {
-            sum += words[i];
+    private static void mixInto(long[] target, long[] other, int count) {
+        for (int i = 0; i < count; i++) {
+            target[i] = Hashes.mix(target[i] + other[i]);
         }
-        return sum;
+    }
+
+    /** Four sums side by side, as Java 17 makes one long chain of a single one. */
+    private static long sum(long[] words, int count) {
+        long first = 0;
+        long second = 0;
+        long third = 0;
+        long fourth = 0;
+        int i = 0;
+        for (; i < count - 3; i += 4) {
+            first += words[i];
+            second += words[i + 1];
+            third += words[i + 2];
+            fourth += words[i + 3];
+        }
+        for (; i < count; i++) {
+            first += words[i];
+        }
+        return first + second + third + fourth;
     }
 
     synchronized void add(Digest part) {

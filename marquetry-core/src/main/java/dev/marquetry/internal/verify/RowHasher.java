@@ -95,7 +95,6 @@ final class RowHasher {
         private final StripeReader stripe;
         private final int rowsAtOnce;
         private final int width;
-        private final boolean oneGroup;
         private final List<StripeCheck> checks = new ArrayList<>();
 
         /** The checks that are shown the blocks. */
@@ -106,16 +105,22 @@ final class RowHasher {
         private final long[] lows;
         private final long[] highs;
 
+        /** The halves of the hashes of all rows, between groups. */
+        private final long[] heldLows;
+
+        private final long[] heldHighs;
+
         /** A frugal pass, which is a second attempt, has as little open at once as it can. */
         Pass(StripeReader stripe, int rowsAtOnce, boolean frugal, Arena arena) {
             this.stripe = stripe;
             this.rowsAtOnce = rowsAtOnce;
             this.width = frugal ? 1 : groupWidth;
             this.watching = frugal ? List.of() : checks;
-            this.oneGroup = operands.size() <= width;
             this.cells = arena.longs(rowsAtOnce);
-            this.lows = arena.longs(oneGroup ? rowsAtOnce : stripe.rows());
-            this.highs = arena.longs(oneGroup ? rowsAtOnce : stripe.rows());
+            this.lows = arena.longs(rowsAtOnce);
+            this.highs = arena.longs(rowsAtOnce);
+            this.heldLows = arena.longs(operands.size() <= width ? 0 : stripe.rows());
+            this.heldHighs = arena.longs(operands.size() <= width ? 0 : stripe.rows());
         }
 
         Digest run() {
@@ -147,19 +152,24 @@ final class RowHasher {
             for (StripeCheck check : watching) {
                 count = (int) Math.min(count, check.rowsWanted());
             }
-            int at = oneGroup ? 0 : (int) row;
             if (firstTurn == 0) {
-                Arrays.fill(lows, at, at + count, 0);
-                Arrays.fill(highs, at, at + count, 0);
+                Arrays.fill(lows, 0, count, 0);
+                Arrays.fill(highs, 0, count, 0);
+            } else {
+                System.arraycopy(heldLows, (int) row, lows, 0, count);
+                System.arraycopy(heldHighs, (int) row, highs, 0, count);
             }
             Map<Integer, Vector> block = new HashMap<>();
             for (int i = 0; i < group.size(); i++) {
                 int number = turns.get(firstTurn + i);
                 block.put(operands.get(number).column().index(), group.get(i).hash(count, cells));
-                digest.addCells(number, cells, count, lows, highs, at);
+                digest.addCells(number, cells, count, lows, highs);
             }
             if (firstTurn + group.size() == operands.size()) {
-                digest.addRows(lows, highs, at, count);
+                digest.addRows(lows, highs, count);
+            } else {
+                System.arraycopy(lows, 0, heldLows, (int) row, count);
+                System.arraycopy(highs, 0, heldHighs, (int) row, count);
             }
             for (StripeCheck check : watching) {
                 check.see(block, count);

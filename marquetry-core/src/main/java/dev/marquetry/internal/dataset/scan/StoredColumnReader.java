@@ -2,6 +2,7 @@ package dev.marquetry.internal.dataset.scan;
 
 import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.SharedDictionary;
+import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.failure.Failure;
@@ -12,6 +13,7 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.codec.Codecs;
 import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.parquet.read.ChunkReader;
+import dev.marquetry.internal.parquet.read.EntryTest;
 import dev.marquetry.internal.source.ColumnReader;
 import java.util.List;
 import java.util.Objects;
@@ -66,13 +68,33 @@ final class StoredColumnReader implements ColumnReader {
                 left -= count;
             }
         } catch (Failure failure) {
-            // The footer names the place of a chunk that it cannot parse.
-            Failure inFile = chunk == null || failure.kind() == Failure.Kind.STORAGE
-                    ? failure
-                    : failure.at("row group " + rowGroup + ", column "
-                            + chunk.column().name());
-            throw Summariser.placed(inFile, piece.file().entry());
+            throw placed(failure);
         }
+    }
+
+    @Override
+    public int test(EntryTest test, int rows, byte[] flags, int at) {
+        try {
+            if (leftInRange == 0) {
+                enter(ranges.get(nextRange++));
+            }
+            int count = mask != null
+                    ? 0
+                    : Objects.requireNonNull(reader).test(test, (int) Math.min(rows, leftInRange), flags, at);
+            position += count;
+            leftInRange -= count;
+            return count;
+        } catch (Failure failure) {
+            throw placed(failure);
+        }
+    }
+
+    private Failure placed(Failure failure) {
+        // The footer names the place of a chunk that it cannot parse.
+        Failure inFile = chunk == null || failure.kind() == Failure.Kind.STORAGE
+                ? failure
+                : failure.at("row group " + rowGroup + ", column " + chunk.column().name());
+        return Summariser.placed(inFile, piece.file().entry());
     }
 
     private void enter(RowRange range) {
@@ -88,11 +110,19 @@ final class StoredColumnReader implements ColumnReader {
         leftInRange = range.rows();
     }
 
-    /** Decodes one window from the next chosen row on, appends up to {@code wanted} of its rows, and counts them. */
+    /** Appends up to {@code wanted} chosen rows and counts them. Where they cannot be picked, it decodes a window. */
     private int gather(RowMask chosen, int wanted, Vector target) {
         skipTo(chosen.next(position));
         try (Arena scratch = arena.open()) {
             int[] indexes = scratch.ints(Window.MOST_ROWS);
+            ChunkReader source = Objects.requireNonNull(reader);
+            int choice = source.rowsToPick();
+            if (choice > 0) {
+                int picked = chosen.list(position, choice, Math.min(wanted, Values.BATCH), indexes);
+                position += indexes[picked - 1] + 1;
+                source.pick(indexes, picked, target);
+                return picked;
+            }
             int count = chosen.list(position, window.rows(), wanted, indexes);
             int span = indexes[count - 1] + 1;
             Vector decoded = new Vector(target.shape(), span, scratch);

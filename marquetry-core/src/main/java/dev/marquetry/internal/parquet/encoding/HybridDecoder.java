@@ -64,6 +64,38 @@ public final class HybridDecoder {
         }
     }
 
+    /** Reads the values at some rising distances from the next one, and stops after the last of them. */
+    public void pick(int[] distances, int count, long[] target) {
+        int passed = 0;
+        for (int i = 0; i < count; i++) {
+            while (distances[i] - passed >= left) {
+                passed += left;
+                left = 0;
+                readHeader();
+            }
+            left -= distances[i] - passed + 1;
+            passed = distances[i] + 1;
+            target[i] = repeat
+                    ? repeatedValue
+                    : BitPacking.get(source.array(), packedOffset, packedCount - left - 1, bitWidth);
+        }
+    }
+
+    /** Reads each value's byte of a table, which has one for every value of the bit width. */
+    public void lookUp(byte[] table, byte[] target, int offset, int count) {
+        int end = offset + count;
+        for (int at = offset; at < end; ) {
+            int step = Math.min(end - at, nextRun());
+            if (repeat) {
+                Arrays.fill(target, at, at + step, table[(int) repeatedValue]);
+            } else {
+                BitPacking.lookUp(source.array(), packedOffset, packedCount - left, bitWidth, table, target, at, step);
+            }
+            left -= step;
+            at += step;
+        }
+    }
+
     private void readHeader() {
         if (bitWidth == 0) {
             // Only zeros are possible, whether or not the writer spelled out their runs.

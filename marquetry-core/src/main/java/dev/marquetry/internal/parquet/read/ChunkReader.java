@@ -75,6 +75,43 @@ public final class ChunkReader implements AutoCloseable {
             throw Failure.corrupt("the first value continues a row that never began");
         }
         target.addRows(rows);
+        advance(rows);
+    }
+
+    /** How many of the next rows, of which there must be one, {@link #pick} can choose among. May be 0. */
+    public int rowsToPick() {
+        return !repeats && currentPage().isSelective() ? currentPage().entriesLeft() : 0;
+    }
+
+    /**
+     * Appends the rows at some rising distances from the next one, decodes no others, and stops after the last. They
+     * are at least one and at most a batch, and lie within {@link #rowsToPick}. The distances may be overwritten.
+     */
+    public void pick(int[] distances, int count, Vector target) {
+        int span = distances[count - 1] + 1;
+        currentPage().pick(distances, count, target);
+        target.addRows(count);
+        advance(span);
+    }
+
+    /**
+     * Where the next rows index a dictionary, sets a flag for up to {@code rows} of them without decoding their values,
+     * and returns for how many; else returns 0. A null fails. The flags start at {@code at}, and have an arena's padding.
+     */
+    public int test(EntryTest test, int rows, byte[] flags, int at) {
+        int count = currentPage().test(test, rows, flags, at);
+        advance(count);
+        return count;
+    }
+
+    private DataPage currentPage() {
+        while (page == null || page.entriesLeft() == 0) {
+            page = open(nextDataHeader());
+        }
+        return page;
+    }
+
+    private void advance(int rows) {
         rowsRead += rows;
         if (rowsRead == chunk.rows() && (!isPageUsedUp() || hasMorePages())) {
             throw Failure.corrupt("the chunk holds more than the " + chunk.rows() + " rows of its row group");
@@ -104,6 +141,12 @@ public final class ChunkReader implements AutoCloseable {
                         continue;
                     }
                     page = open(header);
+                }
+                if (page != null && page.isSelective()) {
+                    int passed = (int) Math.min(page.entriesLeft(), goal - rowsRead);
+                    page.skip(passed);
+                    rowsRead += passed;
+                    continue;
                 }
                 int most = repeats || page == null ? step : Math.min(step, page.entriesLeft());
                 unwanted.clear();

@@ -86,6 +86,97 @@ final class DataPage {
         return begun;
     }
 
+    /** Whether rows can be skipped and picked: each is one entry, and the page is held whole. */
+    boolean isSelective() {
+        return repetitions == null && values instanceof SelectiveDecoder;
+    }
+
+    /** Passes over some of a selective page's rows. */
+    void skip(int rows) {
+        int present = rows;
+        if (definitions != null && rows > 0 && !definitions.skipIfHighest(rows)) {
+            present = 0;
+            for (int done = 0; done < rows; done += Values.BATCH) {
+                present += definitions.read(Math.min(Values.BATCH, rows - done), batch);
+            }
+        }
+        ((SelectiveDecoder) values).skip(present);
+        entriesLeft -= rows;
+    }
+
+    /** As {@link ChunkReader#pick}, for a selective page. */
+    void pick(int[] distances, int count, Vector target) {
+        int span = distances[count - 1] + 1;
+        if (definitions != null && !definitions.skipIfHighest(span)) {
+            pickAmongNulls(definitions, distances, span, count, target);
+        } else {
+            if (definitions != null) {
+                target.definitions().appendRun(target.shape().maxDefinition(), count);
+            }
+            ((SelectiveDecoder) values).pick(distances, count, target);
+        }
+        entriesLeft -= span;
+    }
+
+    /** Turns the distances among entries into those among values, in place. */
+    private void pickAmongNulls(LevelDecoder levels, int[] distances, int span, int count, Vector target) {
+        int next = 0;
+        int kept = 0;
+        int present = 0;
+        target.definitions().admit(0, target.shape().maxDefinition());
+        for (int done = 0; done < span; done += Values.BATCH) {
+            int length = Math.min(Values.BATCH, span - done);
+            int before = present;
+            present += levels.read(length, batch);
+            int chosen = 0;
+            for (int at = 0; next < count && distances[next] < done + length; at++) {
+                for (int wanted = distances[next++] - done; at < wanted; at++) {
+                    before += levels.countIfHighest(batch[at]);
+                }
+                long level = batch[at];
+                batch[chosen++] = level;
+                distances[kept] = before;
+                kept += levels.countIfHighest(level);
+                before += levels.countIfHighest(level);
+            }
+            target.definitions().appendAdmitted(batch, chosen);
+        }
+        SelectiveDecoder decoder = (SelectiveDecoder) values;
+        if (kept > 0) {
+            decoder.pick(distances, kept, target);
+            present -= distances[kept - 1] + 1;
+        }
+        decoder.skip(present);
+    }
+
+    /** As {@link ChunkReader#test}. */
+    int test(EntryTest test, int rows, byte[] flags, int at) {
+        if (repetitions != null || !(values instanceof DictionaryDecoder.Page indexes) || !indexes.canTest()) {
+            return 0;
+        }
+        int count = Math.min(rows, entriesLeft);
+        if (definitions == null || definitions.skipIfHighest(count)) {
+            indexes.test(test, count, flags, at);
+        } else {
+            count = Math.min(count, Values.BATCH);
+            int present = definitions.read(count, batch);
+            indexes.test(test, present, flags, at);
+            spread(definitions, count, flags, at, present);
+        }
+        entriesLeft -= count;
+        return count;
+    }
+
+    /** Moves the flags of values to their entries, whose levels are in the batch. A null fails. */
+    private void spread(LevelDecoder levels, int count, byte[] flags, int at, int present) {
+        int value = at + present;
+        for (int i = count - 1; i >= 0; i--) {
+            int defined = levels.countIfHighest(batch[i]);
+            value -= defined;
+            flags[at + i] = (byte) (flags[value] & defined);
+        }
+    }
+
     private static int countStarts(long[] levels, int count) {
         long starts = 0;
         for (int i = 0; i < count; i++) {

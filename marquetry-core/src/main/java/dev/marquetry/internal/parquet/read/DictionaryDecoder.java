@@ -5,11 +5,14 @@ import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Values;
+import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.ByteSource;
+import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.parquet.encoding.HybridDecoder;
 import dev.marquetry.internal.schema.Column;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +24,11 @@ final class DictionaryDecoder {
     /** A repeat at least this long is appended as a run. */
     private static final int LONG_RUN = 64;
 
+    /** Stands among verdicts for an index that the dictionary lacks. */
+    private static final byte NO_ENTRY = 2;
+
     private final int size;
+    private final Arena arena;
     private final long[] batch;
     private final int[] indexBatch;
     private final @Nullable SharedDictionary shared;
@@ -30,6 +37,13 @@ final class DictionaryDecoder {
     /** Each entry's number or shared code. */
     private final long @Nullable [] words;
 
+    /** The entries, if they are binary and in memory. */
+    private @Nullable Binaries held;
+
+    /** The test that each entry's verdict is of. */
+    private @Nullable EntryTest tested;
+
+    private byte[] verdicts = {};
     private long minWord = Long.MAX_VALUE;
     private long maxWord = Long.MIN_VALUE;
 
@@ -41,6 +55,7 @@ final class DictionaryDecoder {
 
     DictionaryDecoder(LargeDictionary entries, int size, long[] batch, Arena arena) {
         this.size = size;
+        this.arena = arena;
         this.batch = batch;
         this.indexBatch = arena.ints(Values.BATCH);
         this.shared = null;
@@ -54,15 +69,17 @@ final class DictionaryDecoder {
             throw Failure.corrupt("a dictionary of " + size + " values has only " + page.remaining() + " bytes");
         }
         this.size = size;
+        this.arena = arena;
         this.batch = batch;
         this.shared = shared;
         Shape shape = Shape.of(column);
         if (shape.binary()) {
             indexBatch = arena.ints(Values.BATCH);
-            Binaries held = new Binaries(shape.width(), 0, arena);
-            held.appendPlain(page, size);
-            entries = (indexes, count, target) -> target.append(held, indexes, 0, count);
-            words = shared == null ? null : shared.merge(held, arena);
+            Binaries values = new Binaries(shape.width(), 0, arena);
+            values.appendPlain(page, size);
+            held = values;
+            entries = (indexes, count, target) -> target.append(values, indexes, 0, count);
+            words = shared == null ? null : shared.merge(values, arena);
         } else {
             indexBatch = new int[0];
             entries = null;
@@ -83,20 +100,106 @@ final class DictionaryDecoder {
 
     ValueDecoder page(ByteSource page) {
         // A page of nulls may leave out even the width.
-        HybridDecoder indexes = new HybridDecoder(page, page.remaining() == 0 ? 0 : page.readUnsignedByte());
-        return (count, target) -> {
-            Integers numbers =
-                    entries == null ? target.integers() : words == null || shared == null ? null : target.codes(shared);
-            if (numbers != null) {
-                readWords(indexes, count, Objects.requireNonNull(words), numbers);
-            } else {
-                readBytes(indexes, count, Objects.requireNonNull(entries), target.binaries());
-            }
-        };
+        return new Page(page, page.remaining() == 0 ? 0 : page.readUnsignedByte());
     }
 
-    private void readWords(HybridDecoder indexes, int count, long[] table, Integers target) {
-        target.admit(minWord, maxWord);
+    /** The indexes of one page. */
+    final class Page implements SelectiveDecoder {
+        private final HybridDecoder indexes;
+        private final int bitWidth;
+
+        private Page(ByteSource page, int bitWidth) {
+            this.indexes = new HybridDecoder(page, bitWidth);
+            this.bitWidth = bitWidth;
+        }
+
+        @Override
+        public void read(int count, Vector target) {
+            Integers numbers = numbersOf(target);
+            if (numbers != null) {
+                readWords(indexes, count, numbers);
+                return;
+            }
+            for (int done = 0; done < count; done += Values.BATCH) {
+                int length = Math.min(Values.BATCH, count - done);
+                indexes.read(batch, 0, length);
+                appendBytes(length, target.binaries());
+            }
+        }
+
+        @Override
+        public void skip(int count) {
+            indexes.skip(count);
+        }
+
+        @Override
+        public void pick(int[] distances, int count, Vector target) {
+            indexes.pick(distances, count, batch);
+            Integers numbers = numbersOf(target);
+            if (numbers != null) {
+                appendWords(count, numbers);
+            } else {
+                appendBytes(count, target.binaries());
+            }
+        }
+
+        /** Whether the entries are in memory, and the indexes no wider than they need be. */
+        boolean canTest() {
+            return (words != null || held != null) && bitWidth <= Bytes.bitWidth(size);
+        }
+
+        /** Sets a flag for each of the next values, from a place on. The flags have an arena's padding. */
+        void test(EntryTest test, int count, byte[] flags, int at) {
+            if (!test.equals(tested)) {
+                decide(test);
+            }
+            indexes.lookUp(verdicts, flags, at, count);
+            Bytes.putLong(flags, at + count, 0);
+            long seen = 0;
+            for (int i = at; i < at + count; i += Long.BYTES) {
+                seen |= Bytes.getLong(flags, i);
+            }
+            if ((seen & NO_ENTRY * 0x0101_0101_0101_0101L) != 0) {
+                throw Failure.corrupt("a page names an entry past the " + size + " of its dictionary");
+            }
+        }
+    }
+
+    private void decide(EntryTest test) {
+        long indexes = 1L << Bytes.bitWidth(size);
+        if (verdicts.length == 0) {
+            verdicts = arena.bytes(indexes);
+            Arrays.fill(verdicts, size, (int) indexes, NO_ENTRY);
+        }
+        if (held != null) {
+            test.testBytes(held, verdicts);
+        } else {
+            try (Arena scratch = arena.open()) {
+                long[] numbers = scratch.longs(Values.BATCH);
+                byte[] flags = scratch.bytes(Values.BATCH);
+                for (int from = 0; from < size; from += Values.BATCH) {
+                    int count = Math.min(Values.BATCH, size - from);
+                    System.arraycopy(Objects.requireNonNull(words), from, numbers, 0, count);
+                    test.testNumbers(numbers, count, flags);
+                    System.arraycopy(flags, 0, verdicts, from, count);
+                }
+            }
+        }
+        tested = test;
+    }
+
+    /** Where the vector takes numbers or codes, ready for any of them; null if it takes bytes. */
+    private @Nullable Integers numbersOf(Vector target) {
+        Integers numbers =
+                entries == null ? target.integers() : words == null || shared == null ? null : target.codes(shared);
+        if (numbers != null) {
+            numbers.admit(minWord, maxWord);
+        }
+        return numbers;
+    }
+
+    private void readWords(HybridDecoder indexes, int count, Integers target) {
+        long[] table = Objects.requireNonNull(words);
         for (int left = count; left > 0; ) {
             int length = Math.min(left, indexes.nextRun());
             if (indexes.isRepeat() && length >= LONG_RUN) {
@@ -105,11 +208,16 @@ final class DictionaryDecoder {
             } else {
                 length = Math.min(left, Values.BATCH);
                 indexes.read(batch, 0, length);
-                lookUp(table, length);
-                target.appendAdmitted(batch, length);
+                appendWords(length, target);
             }
             left -= length;
         }
+    }
+
+    /** Appends what the indexes in the batch stand for. */
+    private void appendWords(int count, Integers target) {
+        lookUp(Objects.requireNonNull(words), count);
+        target.appendAdmitted(batch, count);
     }
 
     private void lookUp(long[] table, int count) {
@@ -118,15 +226,11 @@ final class DictionaryDecoder {
         }
     }
 
-    private void readBytes(HybridDecoder indexes, int count, Entries source, Binaries target) {
-        for (int done = 0; done < count; done += Values.BATCH) {
-            int length = Math.min(Values.BATCH, count - done);
-            indexes.read(batch, 0, length);
-            for (int i = 0; i < length; i++) {
-                indexBatch[i] = checked(batch[i]);
-            }
-            source.append(indexBatch, length, target);
+    private void appendBytes(int count, Binaries target) {
+        for (int i = 0; i < count; i++) {
+            indexBatch[i] = checked(batch[i]);
         }
+        Objects.requireNonNull(entries).append(indexBatch, count, target);
     }
 
     private int checked(long index) {

@@ -49,6 +49,20 @@ final class LevelDecoder {
         return highest;
     }
 
+    /** Passes over the next levels if they are one run of the maximum, and says whether it did. */
+    boolean skipIfHighest(int count) {
+        boolean highest = levels.nextRun() >= count && levels.isRepeat() && levels.repeatedValue() == max;
+        if (highest) {
+            levels.skip(count);
+        }
+        return highest;
+    }
+
+    /** 1 if a level is the maximum, else 0. */
+    int countIfHighest(long level) {
+        return (int) ((max - 1 - level) >>> 63);
+    }
+
     /** Puts the next levels at the start of {@code batch}, and returns how many of them are the maximum. */
     int read(int count, long[] batch) {
         levels.read(batch, 0, count);

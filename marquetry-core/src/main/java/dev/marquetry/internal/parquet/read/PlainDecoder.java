@@ -12,7 +12,7 @@ import dev.marquetry.internal.schema.PhysicalType;
 import dev.marquetry.internal.schema.SortOrder;
 
 /** PLAIN values. */
-final class PlainDecoder implements ValueDecoder {
+final class PlainDecoder implements SelectiveDecoder {
     private final Column column;
     private final ByteSource page;
     private final long[] batch;
@@ -44,6 +44,45 @@ final class PlainDecoder implements ValueDecoder {
         }
     }
 
+    @Override
+    public void skip(int count) {
+        if (column.type() == PhysicalType.BOOLEAN) {
+            booleansRead += count;
+            page.skip(firstByte + (booleansRead + 7) / Byte.SIZE - page.position());
+        } else if (column.type() == PhysicalType.BYTE_ARRAY) {
+            for (int i = 0; i < count; i++) {
+                page.skip(page.readLittleEndian(Integer.BYTES));
+            }
+        } else {
+            page.skip((long) count * column.typeLength());
+        }
+    }
+
+    @Override
+    public void pick(int[] distances, int count, Vector target) {
+        if (target.shape().binary()) {
+            for (int from = 0, to = 1, passed = 0; from < count; from = to++) {
+                while (to < count && distances[to] == distances[to - 1] + 1) {
+                    to++;
+                }
+                skip(distances[from] - passed);
+                read(to - from, target);
+                passed = distances[to - 1] + 1;
+            }
+            return;
+        }
+        int position = page.position();
+        long firstBoolean = booleansRead;
+        skip(distances[count - 1] + 1);
+        int width = column.typeLength();
+        for (int i = 0; i < count; i++) {
+            batch[i] = column.type() == PhysicalType.BOOLEAN
+                    ? BitPacking.get(page.array(), firstByte, firstBoolean + distances[i], 1)
+                    : number(page.array(), position + distances[i] * width, width, column.order() == SortOrder.DECIMAL);
+        }
+        target.integers().append(batch, count);
+    }
+
     /** Once numbers need all of their bytes, as floats and hashes do, nothing is gained by learning their range. */
     private boolean isPackedAsPlain(Integers numbers) {
         return numbers.runs() == null
@@ -62,18 +101,14 @@ final class PlainDecoder implements ValueDecoder {
     /** Reads numbers, sign-extended, into the start of {@code target}. */
     void readNumbers(int count, long[] target) {
         byte[] data = page.array();
-        if (column.type() == PhysicalType.BOOLEAN) {
-            page.skip(firstByte + (booleansRead + count + 7) / Byte.SIZE - page.position());
-            BitPacking.unpack(data, firstByte, booleansRead, 1, target, 0, count);
-            booleansRead += count;
-            return;
-        }
+        int position = page.position();
+        skip(count);
         int width = column.typeLength();
-        int position = page.skip((long) count * width);
-        int spare = Long.SIZE - width * Byte.SIZE;
-        if (column.order() == SortOrder.DECIMAL) {
+        if (column.type() == PhysicalType.BOOLEAN) {
+            BitPacking.unpack(data, firstByte, booleansRead - count, 1, target, 0, count);
+        } else if (column.order() == SortOrder.DECIMAL) {
             for (int i = 0; i < count; i++) {
-                target[i] = Long.reverseBytes(Bytes.getLong(data, position + i * width)) >> spare;
+                target[i] = number(data, position + i * width, width, true);
             }
         } else if (width == Long.BYTES) {
             for (int i = 0; i < count; i++) {
@@ -81,8 +116,14 @@ final class PlainDecoder implements ValueDecoder {
             }
         } else {
             for (int i = 0; i < count; i++) {
-                target[i] = Bytes.getLong(data, position + i * width) << spare >> spare;
+                target[i] = number(data, position + i * width, width, false);
             }
         }
+    }
+
+    private static long number(byte[] data, int position, int width, boolean bigEndian) {
+        int spare = Long.SIZE - width * Byte.SIZE;
+        long word = Bytes.getLong(data, position);
+        return (bigEndian ? Long.reverseBytes(word) : word << spare) >> spare;
     }
 }
