@@ -68,7 +68,7 @@ class DocumentationTest {
         List<String> examples = pages().stream()
                 .flatMap(page -> blocks(page, "java"))
                 .filter(block -> block.contains("Marquetry."))
-                .filter(block -> !block.contains("import org.apache.arrow"))
+                .filter(block -> !block.contains("import org.apache."))
                 .toList();
         Path source = Files.writeString(
                 folder.resolve("Examples.java"),

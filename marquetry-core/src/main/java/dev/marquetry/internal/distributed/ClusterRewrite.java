@@ -15,6 +15,7 @@ import dev.marquetry.internal.remote.Tasks;
 import dev.marquetry.internal.schedule.Scheduler;
 import dev.marquetry.internal.schema.SortOrder;
 import dev.marquetry.internal.work.Meter;
+import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -191,7 +192,10 @@ public final class ClusterRewrite {
                 moves.add(() -> destination.adopt(partition, number, file));
             }
         }
-        resources.workers().forEach(moves.size(), i -> moves.get(i).run());
+        Overlap.at(resources.storage(), recipe.folder()).forEach(moves, move -> {
+            resources.workers().checkStopped();
+            move.run();
+        });
     }
 
     /** The sums over the tasks; of the engine's limits, the least. */
