@@ -20,7 +20,8 @@ final class ResourceOptions {
                         + " or container has.",
                 "--memory");
         threads = syntax.option("N", "The most threads that work at once. Default: one a core.", "--threads");
-        tempDirectory = syntax.option("FOLDER", "Where to spill. Default: beside a local output, else the system's.", "--temp-dir");
+        tempDirectory = syntax.option(
+                "FOLDER", "Where to spill. Default: beside a local output, else the system's.", "--temp-dir");
     }
 
     Job apply(Job job, Console console) {

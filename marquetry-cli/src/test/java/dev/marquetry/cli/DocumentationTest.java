@@ -112,7 +112,10 @@ class DocumentationTest {
         return text(page)
                 .lines()
                 .filter(line -> line.startsWith("#"))
-                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").strip().replace(' ', '-'));
+                .map(line -> line.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^\\w -]", "")
+                        .strip()
+                        .replace(' ', '-'));
     }
 
     static List<Path> pages() throws IOException {
