@@ -166,6 +166,17 @@ public final class Integers implements Values {
         }
     }
 
+    /** Makes room for values within the bounds, and returns {@link #data} unless they take other than {@code width} bytes. */
+    public byte @Nullable [] reservePacked(int width, int count) {
+        reserve(count);
+        return packing.width() == width ? data : null;
+    }
+
+    /** Takes in values that were written to the reserved room. */
+    public void appendReserved(int count) {
+        size += count;
+    }
+
     public void append(Integers source, int from, int count) {
         Runs sourceRuns = source.runs;
         if (sourceRuns == null) {

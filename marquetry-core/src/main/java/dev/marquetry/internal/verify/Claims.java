@@ -85,7 +85,8 @@ final class Claims {
     }
 
     private boolean isPlainlyInside(Binaries values, int index, Binaries limits) {
-        if (values.length(index) < shared || !startAlike(values.data(), values.offset(index), limits.data(), limits.offset(0), shared)) {
+        if (values.length(index) < shared
+                || !startAlike(values.data(), values.offset(index), limits.data(), limits.offset(0), shared)) {
             return false;
         }
         long word = BinaryWords.of(order, values, index, shared);

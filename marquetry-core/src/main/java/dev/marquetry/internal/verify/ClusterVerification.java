@@ -38,7 +38,8 @@ final class ClusterVerification {
                         .reduce(Examination::followedBy)
                         .orElseThrow(),
                 Examination::followedBy);
-        Remark disorder = found.disorder(after, order, portions.stream().map(Portion::rows).toList(), resources);
+        Remark disorder = found.disorder(
+                after, order, portions.stream().map(Portion::rows).toList(), resources);
         return Verification.of(new SchemaMatch(before, after), expected, found, disorder);
     }
 

@@ -107,7 +107,12 @@ final class MetadataAudit implements StripeCheck.Opener {
         left.forEach(file -> entries.add(files.get(file.getKey()).entry()));
         Blocks.admitThreads(resources);
         try (FileQueue queue = FileQueue.forData(entries, resources)) {
-            resources.workers().forEachWithinBudget(left.size(), i -> auditFile(files.get(left.get(i).getKey()), left.get(i).getValue(), queue));
+            resources
+                    .workers()
+                    .forEachWithinBudget(
+                            left.size(),
+                            i -> auditFile(
+                                    files.get(left.get(i).getKey()), left.get(i).getValue(), queue));
         }
         return new Outcome(List.copyOf(faults.values()), List.copyOf(notes.values()));
     }

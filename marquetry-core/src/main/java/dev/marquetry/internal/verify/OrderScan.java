@@ -80,7 +80,8 @@ final class OrderScan {
         if (disorder == null) {
             startWith(last);
             for (int i = 0; i < keys.size(); i++) {
-                vectors.get(i).append(Objects.requireNonNull(block.get(keys.get(i).column())), 0, rows);
+                vectors.get(i)
+                        .append(Objects.requireNonNull(block.get(keys.get(i).column())), 0, rows);
             }
             checkBlock(rows);
         }

@@ -93,7 +93,8 @@ final class StoredColumnReader implements ColumnReader {
         // The footer names the place of a chunk that it cannot parse.
         Failure inFile = chunk == null || failure.kind() == Failure.Kind.STORAGE
                 ? failure
-                : failure.at("row group " + rowGroup + ", column " + chunk.column().name());
+                : failure.at(
+                        "row group " + rowGroup + ", column " + chunk.column().name());
         return Summariser.placed(inFile, piece.file().entry());
     }
 

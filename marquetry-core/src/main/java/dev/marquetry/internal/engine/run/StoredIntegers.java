@@ -18,7 +18,7 @@ record StoredIntegers(long position, int runCount, Packing packing, long min, lo
 
     private static final int RUN_BYTES = Integer.BYTES + Long.BYTES;
 
-    /** Packed values pass through a buffer of this many, which stays in cache. */
+    /** Values that must be widened pass through a buffer of this many, which stays in cache. */
     private static final int STEP = 16 * 1024;
 
     static StoredIntegers write(Integers values, Tape tape, ByteSink buffer) {
@@ -66,6 +66,13 @@ record StoredIntegers(long position, int runCount, Packing packing, long min, lo
             loadRuns(tape, from, from + count, target, buffer.reserve((long) runCount * RUN_BYTES));
         } else {
             target.admit(min, max);
+            byte[] room = target.reservePacked(packing.width(), count);
+            if (room != null) {
+                int width = packing.width();
+                tape.read(position + (long) from * width, room, target.size() * width, count * width);
+                target.appendReserved(count);
+                return;
+            }
             for (int done = 0; done < count; done += STEP) {
                 int length = Math.min(STEP, count - done);
                 byte[] bytes = buffer.reserve((long) length * packing.width());

@@ -60,7 +60,14 @@ public final class BitPacking {
 
     /** As {@link #unpack}, but stores each value's byte of a table, which has one for every value of that width. */
     static void lookUp(
-            byte[] source, int byteOffset, int firstValue, int bitWidth, byte[] table, byte[] target, int offset, int count) {
+            byte[] source,
+            int byteOffset,
+            int firstValue,
+            int bitWidth,
+            byte[] table,
+            byte[] target,
+            int offset,
+            int count) {
         int fours = 4 * bitWidth <= WIDEST_IN_ONE_LOAD ? count / 4 : 0;
         long bit = (long) byteOffset * Byte.SIZE + (long) firstValue * bitWidth;
         lookUpFours(source, bit, bitWidth, table, target, offset, fours);
