@@ -184,7 +184,7 @@ class SlowStorageTest {
     }
 
     @Test
-    void verifyCoalescesBothItsPasses() throws IOException {
+    void verifyCoalescesItsReads() throws IOException {
         assertThat(read(large).verifyAgainst(large).passed()).isTrue();
 
         assertFetched(42, 3.1, large);

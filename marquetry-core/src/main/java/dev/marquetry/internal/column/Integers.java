@@ -128,7 +128,9 @@ public final class Integers implements Values {
     }
 
     public void append(long[] batch, int count) {
-        admit(batch, count);
+        if (min != Long.MIN_VALUE || max != Long.MAX_VALUE) {
+            admit(batch, count);
+        }
         appendAdmitted(batch, count);
     }
 

@@ -25,6 +25,14 @@ public record Packing(int width, long base) {
     }
 
     void unpack(byte[] data, int from, int count, long[] target) {
+        if (width == Long.BYTES) {
+            Bytes.getLongs(data, from * Long.BYTES, count, target);
+        } else {
+            unpackWords(data, from, count, target);
+        }
+    }
+
+    private void unpackWords(byte[] data, int from, int count, long[] target) {
         int step = width;
         long offset = base;
         long mask = mask();
@@ -79,6 +87,8 @@ public record Packing(int width, long base) {
     void pack(long[] values, int count, byte[] data, int at) {
         if (width == Byte.BYTES) {
             packBytes(values, count, data, at);
+        } else if (width == Long.BYTES) {
+            Bytes.putLongs(data, at * Long.BYTES, count, values);
         } else {
             packWords(values, count, data, at);
         }

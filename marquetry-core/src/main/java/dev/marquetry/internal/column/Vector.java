@@ -50,6 +50,14 @@ public final class Vector {
         return this;
     }
 
+    /** Says that the values will be looked at once while they are in cache, so that narrowing numbers would not pay. */
+    public Vector keepWide() {
+        if (!shape.binary()) {
+            integers().admit(Long.MIN_VALUE, Long.MAX_VALUE);
+        }
+        return this;
+    }
+
     public Shape shape() {
         return shape;
     }

@@ -165,7 +165,7 @@ public final class RowFilter {
         }
 
         private Vector decode(ColumnReader source, int rows, Arena scratch) {
-            Vector vector = new Vector(Shape.of(column), rows, scratch);
+            Vector vector = new Vector(Shape.of(column), rows, scratch).keepWide();
             source.read(rows, vector);
             window.fit(vector);
             return vector;

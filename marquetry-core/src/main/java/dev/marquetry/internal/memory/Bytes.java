@@ -2,7 +2,9 @@ package dev.marquetry.internal.memory;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 
 /** Unaligned little-endian words in byte arrays. */
 public final class Bytes {
@@ -27,6 +29,22 @@ public final class Bytes {
 
     public static void putLong(byte[] bytes, int offset, long value) {
         LONG.set(bytes, offset, value);
+    }
+
+    /** Many words into the start of {@code target}, as one copy. */
+    public static void getLongs(byte[] bytes, int offset, int count, long[] target) {
+        words(bytes, offset, count).get(target, 0, count);
+    }
+
+    /** The first words of {@code source}, as one copy. */
+    public static void putLongs(byte[] bytes, int offset, int count, long[] source) {
+        words(bytes, offset, count).put(source, 0, count);
+    }
+
+    private static LongBuffer words(byte[] bytes, int offset, int count) {
+        return ByteBuffer.wrap(bytes, offset, count * Long.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .asLongBuffer();
     }
 
     public static int getInt(byte[] bytes, int offset) {

@@ -53,7 +53,7 @@ final class BlockReader implements AutoCloseable {
     /** The next rows, valid until the next call. */
     Vector next(int rows) {
         vector.clear();
-        reader.read(rows, vector);
+        reader.read(rows, vector.keepWide());
         return vector;
     }
 

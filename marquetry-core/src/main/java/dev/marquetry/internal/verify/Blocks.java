@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** How many rows and threads a pass over the data works with. */
 final class Blocks {
     /** A block's hashes stay in cache from one column to the next. */
-    static final int MOST_ROWS = 2048;
+    static final int MOST_ROWS = 4096;
 
     private static final int MOST_BYTES = 1 << 20;
 

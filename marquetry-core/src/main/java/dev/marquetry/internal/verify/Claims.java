@@ -57,17 +57,21 @@ final class Claims {
         return nans > 0 && hasBounds();
     }
 
-    boolean admits(long lowWord, long highWord) {
-        return lowWord >= low && highWord <= high;
-    }
-
     void count(long moreNulls, long moreNans) {
         nulls += moreNulls;
         nans += moreNans;
     }
 
-    void see(long lowWord, long highWord) {
-        exceeded |= !admits(lowWord, highWord);
+    /** Takes the words of numbers. */
+    void see(long[] words, int count) {
+        if (!hasBounds()) {
+            return;
+        }
+        for (int i = 0; i < count; i++) {
+            if (words[i] < low || words[i] > high) {
+                exceeded |= !order.isFloatingPoint() || words[i] != NumberWords.NAN;
+            }
+        }
     }
 
     /** Most binary values are settled by their first word after the shared bytes. */
@@ -76,32 +80,35 @@ final class Claims {
             return;
         }
         Binaries limits = Objects.requireNonNull(bounds);
+        for (int done = 0; done < shared && !exceeded; done += Long.BYTES) {
+            exceeded = strays(values, from, to, done, Bytes.getLong(limits.data(), limits.offset(0) + done));
+        }
+        for (int i = from; !exceeded && (i = nextInDoubt(values, i, to)) < to; i++) {
+            exceeded = (stated.min() != null && BinaryWords.compare(order, values, i, limits, 0) < 0)
+                    || (stated.max() != null && BinaryWords.compare(order, values, i, limits, 1) > 0);
+        }
+    }
+
+    /** Whether any value lacks the word of the shared bytes at some depth, once all have those before it. */
+    private boolean strays(Binaries values, int from, int to, int depth, long word) {
+        byte[] data = values.data();
+        long differences = 0;
+        int spare = 0;
         for (int i = from; i < to; i++) {
-            if (!isPlainlyInside(values, i, limits)) {
-                exceeded |= (stated.min() != null && BinaryWords.compare(order, values, i, limits, 0) < 0)
-                        || (stated.max() != null && BinaryWords.compare(order, values, i, limits, 1) > 0);
-            }
+            differences |= Bytes.getLong(data, values.offset(i) + depth) ^ word;
+            spare |= values.length(i) - shared;
         }
+        return spare < 0 || (differences & Bytes.mask(Byte.SIZE * Math.min(Long.BYTES, shared - depth))) != 0;
     }
 
-    private boolean isPlainlyInside(Binaries values, int index, Binaries limits) {
-        if (values.length(index) < shared
-                || !startAlike(values.data(), values.offset(index), limits.data(), limits.offset(0), shared)) {
-            return false;
-        }
-        long word = BinaryWords.of(order, values, index, shared);
-        return word > low && word < high;
-    }
-
-    /** Both arrays are padded. A call of the library's comparison costs more than these few words. */
-    private static boolean startAlike(byte[] left, int leftAt, byte[] right, int rightAt, int length) {
-        for (int done = 0; done < length; done += Long.BYTES) {
-            long difference = Bytes.getLong(left, leftAt + done) ^ Bytes.getLong(right, rightAt + done);
-            if (difference != 0) {
-                return done + Long.numberOfTrailingZeros(difference) / Byte.SIZE >= length;
+    private int nextInDoubt(Binaries values, int from, int to) {
+        for (int i = from; i < to; i++) {
+            long word = BinaryWords.of(order, values, i, shared);
+            if (word <= low || word >= high) {
+                return i;
             }
         }
-        return true;
+        return to;
     }
 
     private static int sharedBytes(byte @Nullable [] min, byte @Nullable [] max) {

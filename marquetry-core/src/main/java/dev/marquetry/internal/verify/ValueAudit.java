@@ -123,10 +123,7 @@ final class ValueAudit {
     }
 
     private void seeNumbers(Integers numbers, int first, int to) {
-        boolean settled = order == SortOrder.SIGNED
-                && chunk.admits(numbers.min(), numbers.max())
-                && page.admits(numbers.min(), numbers.max());
-        for (int from = first; (!settled || filter != null) && from < to; from += Values.BATCH) {
+        for (int from = first; from < to; from += Values.BATCH) {
             int count = Math.min(Values.BATCH, to - from);
             numbers.read(from, count, batch);
             if (filter != null) {
@@ -138,22 +135,23 @@ final class ValueAudit {
     }
 
     private void seeWords(int count) {
-        boolean floating = order.isFloatingPoint();
-        long low = Long.MAX_VALUE;
-        long high = Long.MIN_VALUE;
+        if (order.isFloatingPoint()) {
+            count(0, countNans(count));
+        }
+        page.see(batch, count);
+        if (!pageIsTighter) {
+            chunk.see(batch, count);
+        }
+    }
+
+    private int countNans(int count) {
         int nans = 0;
         for (int i = 0; i < count; i++) {
-            long word = batch[i];
-            if (floating && word == NumberWords.NAN) {
+            if (batch[i] == NumberWords.NAN) {
                 nans++;
-            } else {
-                low = word < low ? word : low;
-                high = word > high ? word : high;
             }
         }
-        count(0, nans);
-        chunk.see(low, high);
-        page.see(low, high);
+        return nans;
     }
 
     private void lookUp(BloomFilter bloom, int count) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.marquetry.Finding;
 import dev.marquetry.Marquetry;
 import dev.marquetry.SortKey;
+import dev.marquetry.Verdict;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -89,9 +90,14 @@ class MetadataAuditTest {
 
     @BeforeEach
     void readFooter() throws IOException {
-        bytes = Files.readAllBytes(original);
+        load(original);
+    }
+
+    private void load(Path file) throws IOException {
+        bytes = Files.readAllBytes(file);
         footer = Util.readFileMetaData(from(bytes.length - 8 - little(bytes).getInt(bytes.length - 8)));
         rowGroup = footer.row_groups.get(0);
+        forged.reset();
         forged.writeBytes(bytes);
     }
 
@@ -177,19 +183,56 @@ class MetadataAuditTest {
         assertFinds("row group 0: column code breaks the order that sorting_columns declares, at row 500");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a long common prefiw", "a long common prefix 1", "a long", "b long common prefix "})
+    void boundsWhoseSharedBytesAValueLacks(String prefix) throws IOException {
+        statistics(TEXT).setMin_value(text(prefix + "!")).setMax_value(text(prefix + "9"));
+        assertFinds("a value outside the bounds");
+    }
+
+    @Test
+    void aRowGroupThatThreadsShareIsAuditedOnce() throws IOException {
+        MessageType schema = MessageTypeParser.parseMessageType("message m { required int64 id; }");
+        Path large = folder.resolve("large.parquet");
+        try (ParquetWriter<Group> writer = ExampleParquetWriter.builder(new LocalOutputFile(large))
+                .withType(schema)
+                .build()) {
+            for (long id = 0; id < 400_000; id++) {
+                writer.write(new SimpleGroup(schema).append("id", id));
+            }
+        }
+        load(large);
+        statistics(ID).setMax_value(number(399_998));
+        assertThat(texts(Marquetry.read(large).threads(4).verifyAgainst(forge())))
+                .singleElement()
+                .asString()
+                .endsWith("a value outside the bounds");
+    }
+
     private void assertFinds(String ending) throws IOException {
         assertThat(findings()).singleElement().asString().startsWith("METADATA").endsWith(ending);
     }
 
+    /** The audit finds the same where it must read chunks for itself, because they are not compared. */
     private List<String> findings() throws IOException {
+        Path file = forge();
+        List<String> findings = texts(Marquetry.read(original).verifyAgainst(file));
+        assertThat(texts(Marquetry.read(original).columns("ratio").verifyAgainst(file)))
+                .filteredOn(finding -> !finding.startsWith("SCHEMA"))
+                .isEqualTo(findings);
+        return findings;
+    }
+
+    private static List<String> texts(Verdict verdict) {
+        return verdict.findings().stream().map(Finding::toString).toList();
+    }
+
+    private Path forge() throws IOException {
         int start = forged.size();
         Util.writeFileMetaData(footer, forged);
         forged.writeBytes(little(new byte[4]).putInt(forged.size() - start).array());
         forged.writeBytes(text("PAR1"));
-        Path file = Files.write(folder.resolve("forged.parquet"), forged.toByteArray());
-        return Marquetry.read(original).verifyAgainst(file).findings().stream()
-                .map(Finding::toString)
-                .toList();
+        return Files.write(folder.resolve("forged.parquet"), forged.toByteArray());
     }
 
     private void changeColumnIndex(int column, Consumer<ColumnIndex> change) throws IOException {

@@ -173,6 +173,37 @@ class VerificationTest {
         assertThat(verdict.findings()).singleElement().hasToString("REPRESENTATION: the columns are in another order");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "txt < '04'",
+                "txt > '1'",
+                "small = 3 AND maybe = 'x'",
+                "code = 'k1' OR price > 9000",
+                "id IN (5, 4000, 6143, 6144, 9999)"
+            })
+    void aFilterPicksTheRowsThatDuckDbDoes(String condition) throws SQLException {
+        assertThat(Marquetry.read(original)
+                        .where(condition)
+                        .verifyAgainst(write("FROM t WHERE " + condition))
+                        .passed())
+                .isTrue();
+    }
+
+    @Test
+    void aKeyOfAWideTableIsCheckedWhereverItLiesAndIfItIsNotCompared() throws SQLException {
+        StringBuilder select = new StringBuilder("SELECT ");
+        for (int i = 0; i < 40; i++) {
+            select.append("small c").append(i).append(", ");
+        }
+        Path file = write(select + "id % 7000 AS z FROM t");
+        Job job = Marquetry.read(file).sortBy(SortKey.ascending("z"));
+        for (Job some : List.of(job, job.columns("c0"))) {
+            assertThat(some.verifyAgainst(file).findings())
+                    .anyMatch(finding -> finding.toString().endsWith("row 7000: column z is out of order"));
+        }
+    }
+
     @Test
     void aWideTableIsHashedInGroupsOfColumns() throws SQLException {
         StringBuilder select = new StringBuilder("SELECT ");

@@ -111,9 +111,7 @@ final class PlainDecoder implements SelectiveDecoder {
                 target[i] = number(data, position + i * width, width, true);
             }
         } else if (width == Long.BYTES) {
-            for (int i = 0; i < count; i++) {
-                target[i] = Bytes.getLong(data, position + i * Long.BYTES);
-            }
+            Bytes.getLongs(data, position, count, target);
         } else {
             for (int i = 0; i < count; i++) {
                 target[i] = number(data, position + i * width, width, false);
