@@ -41,9 +41,12 @@ final class Rewrite {
                             : DryRunReport.text(plan, output.output()));
             return ExitStatus.DONE;
         }
-        Result result = report.withProgress(console, job, ready -> piped
-                ? ready.writeArrowStream(StandardInput.open(), output.output())
-                : ready.writeTo(output.output()));
+        Result result = report.withProgress(
+                console,
+                job,
+                ready -> piped
+                        ? ready.writeArrowStream(StandardInput.open(), output.output())
+                        : ready.writeTo(output.output()));
         ResultText.details(result, console);
         for (String note : result.notes()) {
             console.message("note: " + note);

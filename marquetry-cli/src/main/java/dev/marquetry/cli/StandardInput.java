@@ -32,7 +32,8 @@ final class StandardInput {
     /** Through a channel, so that Ctrl-C ends a read that is waiting. */
     static InputStream open() {
         if (Launch.inputIsTerminal()) {
-            throw new UsageException("- is an Arrow stream on standard input, but that is a terminal. Pipe a stream in");
+            throw new UsageException(
+                    "- is an Arrow stream on standard input, but that is a terminal. Pipe a stream in");
         }
         return Channels.newInputStream(new FileInputStream(FileDescriptor.in).getChannel());
     }

@@ -23,12 +23,15 @@ class StandardInputTest {
         // An IPC file holds a stream, between its padded magic and its footer.
         ByteBuffer file = ByteBuffer.wrap(Files.readAllBytes(arrow)).order(ByteOrder.LITTLE_ENDIAN);
         int footer = file.limit() - 10 - file.getInt(file.limit() - 10);
-        Process process = Run.process("sort", "-", "--by", "l_shipdate", "-o", sorted).start();
+        Process process =
+                Run.process("sort", "-", "--by", "l_shipdate", "-o", sorted).start();
         try (OutputStream pipe = process.getOutputStream()) {
             pipe.write(file.array(), 8, footer - 8);
         }
         assertThat(Run.finish(process).err()).contains(" rows from standard input into ");
-        assertThat(Run.of("verify", Run.SAMPLE, sorted, "--sorted-by", "l_shipdate").status()).isZero();
+        assertThat(Run.of("verify", Run.SAMPLE, sorted, "--sorted-by", "l_shipdate")
+                        .status())
+                .isZero();
     }
 
     @Test

@@ -20,7 +20,8 @@ class SparkPageTest {
                 .matcher(Files.readString(Path.of("../docs/spark.md")));
         assertThat(block.find()).isTrue();
         Path source = Files.writeString(
-                folder.resolve("Example.java"), block.group(1) + "class Example { void run() {" + block.group(2) + "}}");
+                folder.resolve("Example.java"),
+                block.group(1) + "class Example { void run() {" + block.group(2) + "}}");
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
 
         int status = ToolProvider.getSystemJavaCompiler().run(null, null, errors, "-proc:none", source.toString());
