@@ -12,6 +12,11 @@
   <name>Marquetry for S3</name>
   <description>Reads and writes s3:// locations.</description>
 
+  <properties>
+    <!-- The tests are over before the optimising compiler has paid for itself. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+  </properties>
+
   <dependencyManagement>
     <dependencies>
       <dependency>

@@ -15,6 +15,12 @@ public final class Locations {
         return scheme ? location.substring(0, end).toLowerCase(Locale.ROOT) : null;
     }
 
+    /** Where the path starts in {@code scheme://authority/path}. */
+    public static int pathStart(String location) {
+        int slash = location.indexOf('/', location.indexOf("://") + 3);
+        return slash < 0 ? location.length() : slash;
+    }
+
     public static String name(String location) {
         return location.substring(location.lastIndexOf('/') + 1);
     }

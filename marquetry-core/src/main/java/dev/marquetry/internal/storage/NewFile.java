@@ -10,9 +10,9 @@ public interface NewFile extends OutputFile {
 
     /**
      * Lets a storage that sends files in the background go on with the end of this one. Returns false if this storage
-     * does not. Either way {@link #finish} must follow.
+     * does not. Either way {@link #finish} must follow, unless {@code whenDurable} has been run, on any thread.
      */
-    default boolean finishLater() {
+    default boolean finishLater(Runnable whenDurable) {
         return false;
     }
 

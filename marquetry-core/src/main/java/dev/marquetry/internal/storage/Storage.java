@@ -85,6 +85,11 @@ public interface Storage {
         return true;
     }
 
+    /** Whether a move only seems to be one step: it copies each file and then deletes it, and a crash may come between. */
+    default boolean movesByCopying(String location) {
+        return false;
+    }
+
     /** Makes a folder inside an existing one. Returns false if the name is taken. */
     boolean createFolder(String location);
 

@@ -28,10 +28,10 @@ public final class Storages implements Storage {
     public Storage of(String location) {
         String scheme = Objects.requireNonNullElse(Locations.scheme(location), "file");
         Storage known = byScheme.get(scheme);
-        return known != null ? known : byScheme.computeIfAbsent(scheme, key -> open(key, location));
+        return known != null ? known : byScheme.computeIfAbsent(scheme, this::open);
     }
 
-    private Storage open(String scheme, String location) {
+    private Storage open(String scheme) {
         for (StorageProvider provider : preferred) {
             if (provider.serves(scheme)) {
                 return provider.open();
@@ -45,7 +45,11 @@ public final class Storages implements Storage {
                 return provider.open();
             }
         }
-        throw Failure.usage(location + " needs a module for " + scheme + ":// locations. Add "
+        // The location is not quoted, as a URL may hold a password or a signature.
+        if (scheme.equals("http") || scheme.equals("https")) {
+            throw Failure.unsupported(scheme + ":// locations are not supported. Download the file, or use s3://");
+        }
+        throw Failure.usage("the job needs a module for " + scheme + ":// locations. Add "
                 + (scheme.equals("s3") ? "marquetry-s3" : "marquetry-hadoop and Hadoop") + " to the class path");
     }
 
@@ -97,6 +101,11 @@ public final class Storages implements Storage {
     @Override
     public boolean hasFolders(String location) {
         return of(location).hasFolders(location);
+    }
+
+    @Override
+    public boolean movesByCopying(String location) {
+        return of(location).movesByCopying(location);
     }
 
     @Override

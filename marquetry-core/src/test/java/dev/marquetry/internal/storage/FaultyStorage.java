@@ -16,8 +16,15 @@ public final class FaultyStorage {
 
     private static final List<Class<?>> WRAPPED =
             List.of(InputFile.class, NewFile.class, ScratchFile.class, Storage.Lock.class);
-    private static final List<String> NEVER_FAIL =
-            List.of("length", "abort", "scratchFolder", "toString", "hasFolders", "concurrency", "finishLater");
+    private static final List<String> NEVER_FAIL = List.of(
+            "length",
+            "abort",
+            "scratchFolder",
+            "toString",
+            "hasFolders",
+            "movesByCopying",
+            "concurrency",
+            "finishLater");
     /** Made of other calls, any of which can fail. */
     private static final List<String> COMPOUND = List.of("deleteAll", "deleteTree");
 

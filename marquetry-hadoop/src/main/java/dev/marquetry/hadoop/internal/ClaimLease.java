@@ -1,6 +1,7 @@
 package dev.marquetry.hadoop.internal;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.storage.Renewal;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * so the clients' clocks need not agree.
  */
 final class ClaimLease implements Lease {
-    /** How long a claim stays fresh. */
-    static final Duration TERM = Duration.ofMinutes(1);
 
     private final Volume volume;
     private final Path claim;
@@ -28,7 +27,7 @@ final class ClaimLease implements Lease {
     private final Thread renewer = new Thread(this::keepRenewing, "marquetry-lease");
 
     /** When the last write of the claim that came in time was started. */
-    private volatile long renewed = System.nanoTime();
+    private volatile Renewal renewed = Renewal.now();
 
     private ClaimLease(Volume volume, Path claim, Duration term) {
         this.volume = volume;
@@ -40,12 +39,12 @@ final class ClaimLease implements Lease {
         if (volume.status(path.getParent()) == null) {
             return null;
         }
-        String prefix = path.getName() + "-";
+
         ClaimLease lease = new ClaimLease(volume, path.suffix("-" + UUID.randomUUID()), term);
         boolean won = false;
         try {
             lease.write();
-            won = lease.isUnrivalled(prefix);
+            won = lease.isUnrivalled(path.getName());
         } catch (FileNotFoundException e) {
             // The last holder has removed the folder.
             return null;
@@ -62,11 +61,13 @@ final class ClaimLease implements Lease {
         return lease;
     }
 
-    private boolean isUnrivalled(String prefix) throws IOException {
+    private boolean isUnrivalled(String lock) throws IOException {
         long now = volume.system.getFileStatus(claim).getModificationTime();
         for (FileStatus other : volume.system.listStatus(claim.getParent())) {
             String name = other.getPath().getName();
-            if (name.startsWith(prefix) && !name.equals(claim.getName())) {
+            // A job that comes by S3's own API keeps rewriting the lock's file itself.
+            boolean rival = name.startsWith(lock + "-") || (name.equals(lock) && other.getLen() > 0);
+            if (rival && !name.equals(claim.getName())) {
                 if (now - other.getModificationTime() < term.toMillis()) {
                     return false;
                 }
@@ -94,7 +95,7 @@ final class ClaimLease implements Lease {
     }
 
     private void renew() {
-        long started = System.nanoTime();
+        Renewal started = Renewal.now();
         try {
             Faults.run(volume.user, "renew", claim.toString(), this::write);
             if (isHeld()) {
@@ -108,7 +109,7 @@ final class ClaimLease implements Lease {
     /** Gives up a quarter of the term early, which leaves time for a call that is under way. */
     @Override
     public boolean isHeld() {
-        return System.nanoTime() - renewed < term.toNanos() / 4 * 3;
+        return renewed.isWithin(term.dividedBy(4).multipliedBy(3));
     }
 
     @Override

@@ -33,6 +33,7 @@ public final class ConfiguredHadoop implements StorageProvider {
 
     /** The location of a path as Hadoop's programs take it: one without a scheme is on the default file system. */
     public String qualify(String path) {
+        Volumes.refusePassword(path);
         return Faults.as(user, "find", path, () -> {
             Path given = new Path(path);
             try (FileSystem system = FileSystem.newInstance(given.toUri(), configuration)) {

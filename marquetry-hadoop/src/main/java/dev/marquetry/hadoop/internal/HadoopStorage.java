@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.FileStatus;
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** One job's use of Hadoop's file systems. A location is {@code scheme://authority/path}. */
 final class HadoopStorage implements Storage {
     private static final int CONCURRENCY = 16;
+
+    /** Hadoop has no way to ask a file system whether its renames are atomic. */
+    private static final Set<String> OBJECT_STORES =
+            Set.of("s3", "s3a", "s3n", "gs", "wasb", "wasbs", "oss", "cosn", "obs");
 
     private final Volumes volumes;
     private final UserGroupInformation user;
@@ -71,6 +76,11 @@ final class HadoopStorage implements Storage {
     @Override
     public int concurrency(String location) {
         return CONCURRENCY;
+    }
+
+    @Override
+    public boolean movesByCopying(String location) {
+        return OBJECT_STORES.contains(Locations.scheme(location));
     }
 
     @Override

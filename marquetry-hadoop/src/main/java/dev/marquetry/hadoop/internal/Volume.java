@@ -1,6 +1,8 @@
 package dev.marquetry.hadoop.internal;
 
 import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.Renewal;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -37,7 +39,7 @@ class Volume {
     /** A location is plain text: a percent sign, a space or a question mark in it is part of a name. */
     final Path path(String location) {
         URI uri = system.getUri();
-        String path = "/" + location.substring(Volumes.pathStart(location));
+        String path = "/" + location.substring(Locations.pathStart(location));
         return new Path(uri.getScheme(), uri.getAuthority(), path);
     }
 
@@ -156,7 +158,7 @@ class Volume {
 
     @Nullable
     Lease tryLock(Path path) throws IOException {
-        return ClaimLease.tryTake(this, path, ClaimLease.TERM);
+        return ClaimLease.tryTake(this, path, Renewal.CLAIM_TERM);
     }
 
     final void close() throws IOException {

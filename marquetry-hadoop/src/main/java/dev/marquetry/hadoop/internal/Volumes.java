@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumFileSystem;
 import org.apache.hadoop.fs.FileSystem;
@@ -19,6 +20,8 @@ import org.apache.hadoop.security.UserGroupInformation;
  * configuration that it is asked for with, shares its leases with other jobs, and may be closed by anyone.
  */
 final class Volumes {
+    private static final Pattern PASSWORD = Pattern.compile("[^/]*//[^/:\\[]*:(?!\\d*(/|$))");
+
     private final Configuration configuration;
     private final UserGroupInformation user;
     private final Map<String, Volume> bySpelling = new HashMap<>();
@@ -36,17 +39,20 @@ final class Volumes {
                 + uri.getPath();
     }
 
-    /** Where the path starts in {@code scheme://authority/path}. */
-    static int pathStart(String location) {
-        int slash = location.indexOf('/', location.indexOf("://") + 3);
-        return slash < 0 ? location.length() : slash;
+    /** Locations are quoted in messages and reports, so none may hold a password. One with a slash looks like a port. */
+    static void refusePassword(String location) {
+        if (Locations.scheme(location) != null && PASSWORD.matcher(location).lookingAt()) {
+            throw Failure.usage("a " + Locations.scheme(location) + ":// location holds a password, or a port that is"
+                    + " not a number. Put credentials in Hadoop's configuration");
+        }
     }
 
     /** The one volume of a location's file system, however its host and port are spelled. */
     synchronized Volume of(String location) throws IOException {
-        String spelling = location.substring(0, pathStart(location));
+        String spelling = location.substring(0, Locations.pathStart(location));
         Volume volume = bySpelling.get(spelling);
         if (volume == null) {
+            refusePassword(location);
             Volume opened = open(spelling, location);
             volume = byIdentity.computeIfAbsent(opened.identity(), identity -> opened);
             if (volume != opened) {

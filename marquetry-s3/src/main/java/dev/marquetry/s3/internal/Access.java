@@ -51,6 +51,9 @@ final class Access {
         }
     }
 
+    /** What an upload was begun with. Nearly all have the same. */
+    private record Given(String kmsKey, Set<String> grants) {}
+
     private final Requests requests;
     private final Map<String, Optional<Key>> keys = new ConcurrentHashMap<>();
     private final Map<Key, Optional<Key>> distinctKeys = new ConcurrentHashMap<>();
@@ -79,26 +82,28 @@ final class Access {
             successors.addAll(succession.successors());
         }
         Requests.OVERLAP.forEach(List.copyOf(allOld), this::keyOf);
-        Map<String, Handle> uploads = new ConcurrentHashMap<>();
+        Map<String, Given> uploads = new ConcurrentHashMap<>();
+        Map<Given, Given> distinct = new ConcurrentHashMap<>();
         Requests.OVERLAP.forEach(List.copyOf(successors), staged -> {
             Handle handle = handles.apply(staged);
             if (handle != null) {
-                uploads.put(staged, handle);
+                uploads.put(
+                        staged, distinct.computeIfAbsent(new Given(handle.kmsKey(), handle.grants()), given -> given));
             }
         });
         Requests.OVERLAP.forEach(successions, succession -> check(succession, uploads));
     }
 
-    private void check(Succession succession, Map<String, Handle> uploads) {
+    private void check(Succession succession, Map<String, Given> uploads) {
         Key key = commonKey(succession.old());
         Set<String> given = new HashSet<>();
         for (String successor : succession.successors()) {
-            Handle handle = uploads.get(successor);
-            if (handle != null) {
-                if (key != null && !key.id.equals(handle.kmsKey())) {
+            Given upload = uploads.get(successor);
+            if (upload != null) {
+                if (key != null && !key.id.equals(upload.kmsKey)) {
                     throw refusal(succession.old().get(0), "its KMS key was not given to the new files");
                 }
-                given.addAll(handle.grants());
+                given.addAll(upload.grants);
             }
         }
         if (!given.isEmpty() && !commonGrants(succession.old()).containsAll(given)) {

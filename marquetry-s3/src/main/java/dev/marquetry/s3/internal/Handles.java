@@ -25,12 +25,23 @@ final class Handles {
     /** Ten times what the ETags of 10,000 parts take. */
     private static final int MAX_BYTES = 4 << 20;
 
+    /** A handle takes about 1 KB of heap. Those of further files are read back from the bucket when they are needed. */
+    static final int MOST_REMEMBERED = 4096;
+
     private final Requests requests;
+    private final int mostRemembered;
     /** Whole handles whose uploads are known to be waiting, by their staged location. */
     private final Map<String, Handle> waiting = new ConcurrentHashMap<>();
 
-    Handles(Requests requests) {
+    Handles(Requests requests, int mostRemembered) {
         this.requests = requests;
+        this.mostRemembered = mostRemembered;
+    }
+
+    private void remember(ObjectName staged, Handle handle) {
+        if (waiting.size() < mostRemembered) {
+            waiting.put(staged.location(), handle);
+        }
     }
 
     static boolean isHandle(HeadObjectResponse object) {
@@ -48,7 +59,7 @@ final class Handles {
             throw Requests.taken(staged);
         }
         if (handle.isWhole()) {
-            waiting.put(staged.location(), handle);
+            remember(staged, handle);
         }
         return eTag;
     }
@@ -112,7 +123,7 @@ final class Handles {
             return Listings.file(staged.location(), live);
         }
         if (open) {
-            waiting.put(staged.location(), handle);
+            remember(staged, handle);
         }
         // Another's object under the final name must not pass for ours, as it would if nothing were staged.
         return open || live != null ? pending(staged.location(), handle) : null;

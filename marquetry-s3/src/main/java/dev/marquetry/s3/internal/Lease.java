@@ -1,13 +1,15 @@
 package dev.marquetry.s3.internal;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.storage.Locations;
 import dev.marquetry.internal.storage.Overlap;
+import dev.marquetry.internal.storage.Renewal;
 import dev.marquetry.internal.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
@@ -33,9 +35,7 @@ final class Lease implements Storage.Lock {
     private final Thread renewer = new Thread(this::keepRenewing, "marquetry-lease");
     private volatile boolean closed;
     private volatile boolean lost;
-    private volatile long renewedNanos;
-    /** The monotonic clock stands still while a machine sleeps, so this one is asked too. */
-    private volatile long renewedMillis;
+    private volatile Renewal renewed = Renewal.now();
 
     private @Nullable String eTag;
     private long writes;
@@ -61,10 +61,28 @@ final class Lease implements Storage.Lock {
             throw Action.WRITE.failure(
                     name, "the server ignores If-None-Match, so jobs cannot lock. Upgrade it, or use another", null);
         }
+        if (isClaimed(requests, name)) {
+            requests.delete(name);
+            return null;
+        }
         held.add(lease);
         lease.renewer.setDaemon(true);
         lease.renewer.start();
         return lease;
+    }
+
+    /** Whether a job that comes through Hadoop has a fresh claim beside the lease. Each side writes first, then looks. */
+    private static boolean isClaimed(Requests requests, ObjectName name) {
+        String lock = name.location();
+        for (FileEntry claim : new Listings(requests).list(Locations.folderOf(lock), Locations.name(lock) + "-")) {
+            HeadObjectResponse ours = requests.head(name);
+            Instant written = Instant.EPOCH.plusNanos(claim.modified());
+            if (ours == null || written.plus(Renewal.CLAIM_TERM).isAfter(ours.lastModified())) {
+                return true;
+            }
+            requests.delete(ObjectName.of(claim.location()));
+        }
+        return false;
     }
 
     /** Waits until a lease is free or expired (false), or is renewed (true). */
@@ -97,15 +115,13 @@ final class Lease implements Storage.Lock {
 
     /** Each write has other contents, and so another ETag. */
     private synchronized boolean write(@Nullable String expected) {
-        long nanos = System.nanoTime();
-        long millis = System.currentTimeMillis();
+        Renewal started = Renewal.now();
         String token = holder + "-" + writes++;
         String written = requests.put(
                 name, expected, Map.of(Requests.TOKEN, token, TERM_SECONDS, Long.toString(term.toSeconds())), token);
         if (written != null) {
             eTag = written;
-            renewedNanos = nanos;
-            renewedMillis = millis;
+            renewed = started;
         }
         return written != null;
     }
@@ -126,10 +142,7 @@ final class Lease implements Storage.Lock {
 
     /** Fails unless the lease is surely still ours. It comes before every change to the bucket. */
     void check() {
-        long trusted = term.toMillis() / 2;
-        if (lost
-                || TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - renewedNanos) >= trusted
-                || System.currentTimeMillis() - renewedMillis >= trusted) {
+        if (lost || !renewed.isWithin(term.dividedBy(2))) {
             confirm();
         }
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,8 @@ final class Requests {
     static final String TOKEN = "marquetry-token";
 
     private static final int KEYS_PER_DELETE = 1000;
+    private static final int CONFLICT_ATTEMPTS = 8;
+    private static final long CONFLICT_PAUSE_NANOS = 10_000_000;
 
     private final S3Client client;
 
@@ -146,16 +149,26 @@ final class Requests {
                 .metadata(metadata)
                 .contentMD5(body.md5())
                 .build();
-        String written = attempt(
-                Action.WRITE,
-                name,
-                Requests::isUnmet,
-                s3 -> s3.putObject(request, body.content()).eTag());
+        String written = attempt(Action.WRITE, name, Requests::isUnmet, s3 -> putPastConflicts(s3, request, body));
         if (written != null) {
             return written;
         }
         HeadObjectResponse ours = madeBy(Objects.requireNonNull(metadata.get(TOKEN)), name);
         return ours == null ? null : ours.eTag();
+    }
+
+    /** S3 answers 409 while another request for the key is under way, such as our own whose answer we gave up on. */
+    private static String putPastConflicts(S3Client s3, PutObjectRequest request, Body body) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return s3.putObject(request, body.content()).eTag();
+            } catch (S3Exception answer) {
+                if (answer.statusCode() != 409 || attempt == CONFLICT_ATTEMPTS) {
+                    throw answer;
+                }
+                LockSupport.parkNanos(CONFLICT_PAUSE_NANOS << attempt);
+            }
+        }
     }
 
     static Failure taken(ObjectName name) {

@@ -40,7 +40,7 @@ final class S3Storage implements Storage {
         this.leaseTerm = leaseTerm;
         requests = new Requests(client);
         listings = new Listings(requests);
-        handles = new Handles(requests);
+        handles = new Handles(requests, Handles.MOST_REMEMBERED);
         access = new Access(requests);
         context = new Upload.Context(requests, handles, access, sender, this::fence);
     }
@@ -86,7 +86,8 @@ final class S3Storage implements Storage {
         if (Handles.isHandle(object)) {
             return handles.describe(name, object);
         }
-        return object.contentLength() == 0 && listings.isFolder(name)
+        // Servers that keep objects as files answer for a folder too, with no ETag.
+        return object.eTag() == null || (object.contentLength() == 0 && listings.isFolder(name))
                 ? Listings.folder(location)
                 : Listings.file(location, object);
     }

@@ -102,20 +102,24 @@ final class Upload implements NewFile {
     public void suspend() {}
 
     @Override
-    public boolean finishLater() {
+    public boolean finishLater(Runnable whenDurable) {
+        var unused = end().thenRun(whenDurable);
+        return true;
+    }
+
+    private CompletableFuture<?> end() {
         if (whole == null) {
             if (filling != null || length == 0) {
                 send();
             }
             whole = progress().end();
         }
-        return true;
+        return whole;
     }
 
     @Override
     public void finish() {
-        var unused = finishLater();
-        Sender.await(Objects.requireNonNull(whole));
+        Sender.await(end());
         finished = true;
     }
 

@@ -203,4 +203,30 @@ class CommitTest extends BehindRelay {
                         "key=k\\=a b/é.parquet\ntoken=t\nupload=u\nlength=9\nparts=\"a\"\\n\"b\"\nkms-key=\ngrants=\n"))
                 .isEqualTo(new Handle("k=a b/é.parquet", "t", "u", 9, List.of("\"a\"", "\"b\""), "", Set.of()));
     }
+
+    @Test
+    void aJobThatComesThroughHadoopKeepsItsLockAndItsFiles() {
+        List<String> theirs = List.of(".marquetry-data.staging/files/tree/a.parquet~", LOCK + "-claim");
+        theirs.forEach(key -> bucket.put(key, new byte[] {1}));
+
+        assertThat(storage(Lease.TERM).tryLock(bucket.at(LOCK))).isNull();
+        rows(0, 10, 1).writeTo(bucket.at("neighbour"));
+
+        assertThat(bucket.keys()).containsAll(theirs).doesNotContain(LOCK);
+    }
+
+    @Test
+    void anObjectWithTheNameOfAnEmptiedFolderStays() {
+        bucket.putRows("data/k=7/old.parquet", "SELECT 1::BIGINT AS id");
+        relay.decide(request -> {
+            if (request.kind().equals("head") && request.target().endsWith("/data/k%3D7")) {
+                bucket.put("data/k=7", new byte[] {1});
+            }
+            return Relay.Fate.PASS;
+        });
+
+        rows(0, 10, 1).partitionBy("k").ifExists(IfExists.REPLACE).writeTo(bucket.at("data"));
+
+        assertThat(bucket.keys()).containsExactly("data/k=0/part-00000.parquet", "data/k=7");
+    }
 }

@@ -105,6 +105,8 @@ class ConfigurationTest extends BehindRelay {
                 "s3://BUCKET/KEY");
         System.setProperty("aws.endpointUrl", "key " + Server.SECRET_KEY);
         assertFails(this::head, "AWS_ENDPOINT_URL starts with");
+        System.setProperty("aws.endpointUrl", "htps://id:" + Server.SECRET_KEY + "@localhost:" + Server.PORT);
+        assertFails(this::head, "must be 'http' or 'https'");
     }
 
     @Test

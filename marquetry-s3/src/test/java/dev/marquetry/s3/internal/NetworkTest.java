@@ -10,6 +10,7 @@ import dev.marquetry.SortKey;
 import dev.marquetry.internal.storage.NewFile;
 import dev.marquetry.internal.storage.Storage;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -171,5 +172,37 @@ class NetworkTest extends BehindRelay {
         assertThat(Upload.partBytes(9_999)).isLessThanOrEqualTo(5L << 30);
         assertThat(IntStream.range(0, 10_000).mapToLong(Upload::partBytes).sum())
                 .isGreaterThan(7L << 40);
+    }
+
+    @Test
+    void aConditionalWriteThatMeetsAConflictIsTriedAgain() {
+        AtomicInteger puts = new AtomicInteger();
+        relay.decide(request -> request.kind().equals("put") && puts.getAndIncrement() % 2 == 0
+                ? Relay.Fate.CONFLICT
+                : Relay.Fate.PASS);
+
+        rows(0, 10, 1).writeTo(bucket.at("data"));
+
+        assertThat(bucket.ids("data/")).isEqualTo(Bucket.range(0, 10));
+        bucket.assertTidy();
+    }
+
+    @Test
+    void filesThatHaveBeenSentAreNotAllHeldInMemory() {
+        Storage storage = storage(Lease.TERM);
+        NewFile file = storage.create(bucket.at("staged"), bucket.at("out"));
+        CompletableFuture<Boolean> letGo = new CompletableFuture<>();
+        assertThat(file.finishLater(() -> letGo.complete(true))).isTrue();
+        assertThat(letGo).succeedsWithin(Duration.ofMinutes(1));
+        storage.close();
+
+        Requests requests = new Requests(relay.client());
+        Handles full = new Handles(requests, 0);
+        ObjectName staged = ObjectName.of(bucket.at("staged"));
+        assertThat(full.describe(staged, requests.head(staged))).isNotNull();
+        assertThat(full.known(staged.location())).isNull();
+        full.publish(staged, staged.withKey("out"), false);
+
+        assertThat(bucket.keys()).containsExactly("out");
     }
 }

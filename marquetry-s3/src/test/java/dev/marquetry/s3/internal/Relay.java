@@ -28,6 +28,7 @@ final class Relay implements AutoCloseable {
         PASS,
         THROTTLE,
         DENY,
+        CONFLICT,
         /** An answer that nobody retries, which stands for a process that is no longer there to ask. */
         REFUSE,
         DROP_REQUEST,
@@ -149,6 +150,7 @@ final class Relay implements AutoCloseable {
             case PASS -> forward(head, body);
             case THROTTLE -> error(request, 503, "SlowDown");
             case DENY -> error(request, 403, "AccessDenied");
+            case CONFLICT -> error(request, 409, "ConditionalRequestConflict");
             case REFUSE -> error(request, 400, "Refused");
             case DROP_REQUEST -> new byte[0];
             case DROP_ANSWER -> Arrays.copyOf(forward(head, body), 0);

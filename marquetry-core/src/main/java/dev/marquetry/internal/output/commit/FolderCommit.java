@@ -1,13 +1,14 @@
 package dev.marquetry.internal.output.commit;
 
 import dev.marquetry.internal.failure.Failure;
-import dev.marquetry.internal.layout.StagingFolders;
 import dev.marquetry.internal.storage.FileEntry;
+import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.storage.Locations;
 import dev.marquetry.internal.storage.NewFile;
 import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.storage.Storage;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -40,10 +41,12 @@ final class FolderCommit {
     }
 
     private static final int REMOVALS_AT_ONCE = 1000;
+    private static final int TAIL_BYTES = 64 << 10;
 
     private final Storage storage;
     private final StagingArea area;
     private final Journal journal;
+    private final CommitMarker marker;
     private final String target;
     private final Overlap overlap;
     private final List<String> removed = new ArrayList<>();
@@ -53,6 +56,7 @@ final class FolderCommit {
         this.storage = storage;
         this.area = area;
         this.journal = journal;
+        this.marker = new CommitMarker(storage, area);
         this.target = Locations.child(Locations.folderOf(area.location()), journal.target());
         this.overlap = Overlap.at(storage, target);
     }
@@ -73,7 +77,7 @@ final class FolderCommit {
     /** Commits, or fails with the folder as it was, or fails and leaves the rest to the next job. */
     void run() {
         refuseLinks();
-        String marker = StagingFolders.marker(area.location());
+
         NewFile text = storage.create(Journal.location(area), Journal.location(area));
         try {
             journal.write(text);
@@ -85,7 +89,7 @@ final class FolderCommit {
         storage.sync(area.files());
         area.confirmLock();
         try {
-            storage.create(marker, marker).finish();
+            marker.create();
             storage.sync(area.location());
             storage.sync(Locations.folderOf(area.location()));
             add(journal.additions());
@@ -102,6 +106,7 @@ final class FolderCommit {
 
     /** Settles a commit whose job died. Returns true if it was finished, and false if it had to be undone. */
     boolean resume() {
+        marker.refuseOtherScheme();
         refuseLinks();
         List<Journal.Addition> pending = new ArrayList<>();
         String lost = null;
@@ -140,9 +145,25 @@ final class FolderCommit {
             return staged == null ? State.GONE : staged.length() == addition.length() ? State.STAGED : State.SPOILED;
         }
         // Publishing may leave the staged name for a moment, as a second link to the same file.
-        return live.length() == addition.length() && (staged == null || staged.sameVersion(live))
+        return live.length() == addition.length()
+                        && (staged == null || staged.sameVersion(live) || isCopy(staged, live))
                 ? State.PUBLISHED
                 : State.SPOILED;
+    }
+
+    /** A move that was cut short between its copy and its deletion leaves two files that end in the same footer. */
+    private boolean isCopy(FileEntry staged, FileEntry live) {
+        return storage.movesByCopying(target)
+                && staged.length() == live.length()
+                && Arrays.equals(tail(staged), tail(live));
+    }
+
+    private byte[] tail(FileEntry entry) {
+        byte[] bytes = new byte[(int) Math.min(entry.length(), TAIL_BYTES)];
+        try (InputFile file = storage.open(entry)) {
+            file.read(entry.length() - bytes.length, bytes, 0, bytes.length);
+        }
+        return bytes;
     }
 
     private List<@Nullable FileEntry> find(List<Journal.Removal> removals) {
@@ -220,13 +241,20 @@ final class FolderCommit {
             }
         }
         for (List<String> level : byDepth.values()) {
-            List<Boolean> gone = overlap.map(level, folder -> storage.delete(folder) || storage.stat(folder) == null);
+            List<Boolean> gone = overlap.map(level, this::removeIfEmpty);
             for (int i = 0; i < level.size(); i++) {
                 if (gone.get(i)) {
                     folders.remove(level.get(i));
                 }
             }
         }
+    }
+
+    /** In an object store a file can have the name of a folder, and only an empty one marks it. */
+    private boolean removeIfEmpty(String folder) {
+        FileEntry found = storage.stat(folder);
+        boolean file = found != null && !found.folder() && found.length() > 0;
+        return !file && (storage.delete(folder) || found == null);
     }
 
     private void undo() {
@@ -245,7 +273,7 @@ final class FolderCommit {
     }
 
     private void end() {
-        storage.delete(StagingFolders.marker(area.location()));
+        marker.delete();
         // The journal is deleted next, and the marker must not come back without it.
         StagingArea.tidy(() -> storage.sync(area.location()));
     }

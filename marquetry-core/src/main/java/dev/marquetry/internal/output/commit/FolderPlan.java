@@ -32,6 +32,7 @@ public final class FolderPlan {
         this.request = request;
         overlap = new InputOverlap(storage, target, request.inputs());
         overlap.refuseUnlessRewrite(request.existing());
+        Aliases.refuse(storage, target, request.leftAlone());
         inPlace = overlap.any()
                 || (request.existing() == ExistingOutput.REPLACE
                         && new InputOverlap(storage, target, request.leftAlone()).any());

@@ -87,6 +87,7 @@ final class InputOverlap {
 
     /** An output in an input folder would hold rows of that folder a second time, unless it replaces all that is read. */
     void refuseUnlessRewrite(ExistingOutput existing) {
+        Aliases.refuse(storage, target, inputs);
         if (enclosingFolder != null && (inside.isEmpty() || !outside.isEmpty())) {
             throw Failure.usage("the output " + target + " is inside the input " + enclosingFolder
                     + ", which would then hold its rows twice. Choose an output outside it");

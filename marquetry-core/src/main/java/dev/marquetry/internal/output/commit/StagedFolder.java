@@ -157,6 +157,7 @@ public final class StagedFolder implements AutoCloseable {
         }
         plan.overlap().requireUnchanged();
         if (storage.hasFolders(plan.target())
+                && !storage.movesByCopying(plan.target())
                 && plan.listing().folderOf("") == null
                 && storage.stat(plan.target()) == null) {
             return commitWhole(parts);

@@ -15,7 +15,7 @@ public final class StagedPart implements Suspendable {
     private final StagedTree tree;
     private final String partitionPath;
     private final String name;
-    private @Nullable NewFile file;
+    private volatile @Nullable NewFile file;
     private long length;
 
     /** Starts the file or, given one that is {@code finished} elsewhere in the staging area, moves that here. */
@@ -72,15 +72,17 @@ public final class StagedPart implements Suspendable {
     /** Ends the writing. The file may still be on its way to the storage; {@link #stagedEntry} waits for that. */
     @Override
     public void seal() {
-        if (file != null && !file.finishLater()) {
+        NewFile open = file;
+        if (open != null && !open.finishLater(() -> file = null)) {
             finish();
         }
     }
 
     /** Files that join existing data are flushed here, so that workers share that wait. */
     void finish() {
-        if (file != null) {
-            file.finish();
+        NewFile open = file;
+        if (open != null) {
+            open.finish();
             if (tree.durable()) {
                 tree.storage().sync(staged());
             }
@@ -95,8 +97,9 @@ public final class StagedPart implements Suspendable {
     }
 
     void abort() {
-        if (file != null) {
-            file.abort();
+        NewFile open = file;
+        if (open != null) {
+            open.abort();
         }
     }
 
