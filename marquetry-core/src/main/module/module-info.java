@@ -19,8 +19,23 @@ module dev.marquetry {
 
     exports dev.marquetry;
 
-    exports dev.marquetry.internal.failure to dev.marquetry.hadoop, dev.marquetry.s3;
-    exports dev.marquetry.internal.storage to dev.marquetry.hadoop, dev.marquetry.s3;
+    exports dev.marquetry.internal.batch to dev.marquetry.arrow;
+    exports dev.marquetry.internal.column to dev.marquetry.arrow;
+    exports dev.marquetry.internal.dataset to dev.marquetry.arrow;
+    exports dev.marquetry.internal.dataset.union to dev.marquetry.arrow;
+    exports dev.marquetry.internal.failure to dev.marquetry.arrow, dev.marquetry.hadoop, dev.marquetry.s3;
+    exports dev.marquetry.internal.format to dev.marquetry.arrow;
+    exports dev.marquetry.internal.inbox to dev.marquetry.arrow;
+    exports dev.marquetry.internal.job to dev.marquetry.arrow;
+    exports dev.marquetry.internal.logical to dev.marquetry.arrow;
+    exports dev.marquetry.internal.memory to dev.marquetry.arrow;
+    exports dev.marquetry.internal.metadata to dev.marquetry.arrow;
+    exports dev.marquetry.internal.parquet.codec to dev.marquetry.arrow;
+    exports dev.marquetry.internal.parquet.footer to dev.marquetry.arrow;
+    exports dev.marquetry.internal.parquet.write to dev.marquetry.arrow;
+    exports dev.marquetry.internal.schema to dev.marquetry.arrow;
+    exports dev.marquetry.internal.storage to dev.marquetry.arrow, dev.marquetry.hadoop, dev.marquetry.s3;
+    exports dev.marquetry.internal.tape to dev.marquetry.arrow;
 
     uses dev.marquetry.internal.job.ArrowProvider;
     uses dev.marquetry.internal.storage.StorageProvider;
