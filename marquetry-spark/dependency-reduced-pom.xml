@@ -98,6 +98,10 @@
                 <transformer />
                 <transformer />
                 <transformer>
+                  <resource>META-INF/marquetry/NOTICE</resource>
+                  <file>${project.basedir}/../marquetry-cli/src/main/archive/NOTICE</file>
+                </transformer>
+                <transformer>
                   <mainClass>dev.marquetry.spark.Main</mainClass>
                 </transformer>
               </transformers>

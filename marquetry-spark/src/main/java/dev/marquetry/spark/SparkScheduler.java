@@ -20,6 +20,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import org.apache.spark.HashPartitioner;
+import org.apache.spark.JobExecutionStatus;
 import org.apache.spark.SparkJobInfo;
 import org.apache.spark.SparkStageInfo;
 import org.apache.spark.api.java.JavaFutureAction;
@@ -152,10 +153,17 @@ final class SparkScheduler implements Scheduler {
     private void awaitAttempts(JavaFutureAction<?> action) {
         long start = System.nanoTime();
         while (!context.sc().isStopped()
-                && count(action, SparkStageInfo::numActiveTasks) > 0
+                && (!isRecordedAsEnded(action) || count(action, SparkStageInfo::numActiveTasks) > 0)
                 && System.nanoTime() - start < PATIENCE_NANOS) {
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MILLIS / 10));
         }
+    }
+
+    /** Spark's record lags. Once it has the job's end, it has the start of every attempt. */
+    private boolean isRecordedAsEnded(JavaFutureAction<?> action) {
+        return action.jobIds().stream()
+                .map(id -> context.statusTracker().getJobInfo(id))
+                .allMatch(job -> job != null && job.status() != JobExecutionStatus.RUNNING);
     }
 
     private int count(JavaFutureAction<?> action, ToIntFunction<SparkStageInfo> tasks) {

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -176,11 +177,15 @@ class SparkTest {
     @Test
     void anInterruptKillsTheTasksAndLeavesNothing() throws TimeoutException {
         Thread caller = Thread.currentThread();
-        Job job = sort().rowGroupRows(10).progress((phase, done, total) -> {
-            if (phase == Phase.WRITE && done == 0) {
+        AtomicBoolean interrupted = new AtomicBoolean();
+        onStart = start -> {
+            boolean reduces = ends.stream()
+                    .anyMatch(end -> end.taskType().equals("ShuffleMapTask") && end.stageId() < start.stageId());
+            if (reduces && !interrupted.getAndSet(true)) {
                 caller.interrupt();
             }
-        });
+        };
+        Job job = sort().rowGroupRows(10);
 
         assertThatThrownBy(() -> job.writeTo(folder.resolve("out"))).isInstanceOf(CancelledException.class);
 
