@@ -25,6 +25,7 @@
     <module>marquetry-cli</module>
     <module>marquetry-spark</module>
     <module>bench</module>
+    <module>bench/library</module>
   </modules>
 
   <properties>
@@ -189,6 +190,11 @@
             <version>3.5.1</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>examples/src/**/*.java</include>
+                  <include>bench/spark/*.java</include>
+                </includes>
                 <palantirJavaFormat>
                   <version>2.90.0</version>
                 </palantirJavaFormat>
@@ -307,13 +313,6 @@
           </plugin>
         </plugins>
       </build>
-    </profile>
-    <!-- Built by `bench/run library` alone, since Hardwood needs Java 21. -->
-    <profile>
-      <id>bench-library</id>
-      <modules>
-        <module>bench/library</module>
-      </modules>
     </profile>
   </profiles>
 </project>

@@ -12,10 +12,14 @@
 
   <artifactId>bench-library</artifactId>
   <name>Marquetry library benchmarks</name>
-  <description>The programs that `bench/run library` times. Hardwood needs Java 21, so a profile holds them.</description>
+  <description>The programs that `bench/run library` times.</description>
 
   <properties>
-    <maven.compiler.release>21</maven.compiler.release>
+    <left.out>**/HardwoodScan.java</left.out>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
   <dependencies>
@@ -23,11 +27,6 @@
       <groupId>dev.marquetry</groupId>
       <artifactId>marquetry-core</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.hardwood</groupId>
-      <artifactId>hardwood-core</artifactId>
-      <version>1.0.1.Final</version>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>
@@ -49,6 +48,14 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <excludes>
+            <exclude>${left.out}</exclude>
+          </excludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
@@ -65,4 +72,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Hardwood needs Java 21. -->
+    <profile>
+      <id>hardwood</id>
+      <activation>
+        <jdk>[21,)</jdk>
+      </activation>
+      <properties>
+        <maven.compiler.release>21</maven.compiler.release>
+        <left.out>nothing</left.out>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>dev.hardwood</groupId>
+          <artifactId>hardwood-core</artifactId>
+          <version>1.0.1.Final</version>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -18,12 +18,17 @@ public final class DriverHeap {
             Cluster cluster = Spark.cluster(context);
             for (String input : inputs) {
                 // One column, so that what is read for the row weighs nothing; all are planned.
-                Marquetry.read(input).on(cluster).sourceColumn("file").columns("file").head(1, row -> {
-                    System.gc();
-                    long used = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-                    System.out.printf("%s: %.1f MB%n", input, used / 1e6);
-                    return false;
-                });
+                Marquetry.read(input)
+                        .on(cluster)
+                        .sourceColumn("file")
+                        .columns("file")
+                        .head(1, row -> {
+                            System.gc();
+                            long used = Runtime.getRuntime().totalMemory()
+                                    - Runtime.getRuntime().freeMemory();
+                            System.out.printf("%s: %.1f MB%n", input, used / 1e6);
+                            return false;
+                        });
             }
         }
     }

@@ -72,7 +72,8 @@ public final class Orders {
                 .memory(Size.megabytes(64))
                 .ifExists(IfExists.REPLACE)
                 .writeTo(output);
-        System.out.println("Wrote " + result.rows() + " orders in " + result.files().size() + " files");
+        System.out.println(
+                "Wrote " + result.rows() + " orders in " + result.files().size() + " files");
     }
 
     /** Batches arrive on several threads at once. */

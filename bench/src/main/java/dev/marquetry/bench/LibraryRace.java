@@ -55,7 +55,6 @@ final class LibraryRace {
                     "-q",
                     "-Dquick",
                     "-Dmaven.test.skip",
-                    "-Pbench-library",
                     "-f",
                     pom,
                     "-pl",
