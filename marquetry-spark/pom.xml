@@ -135,6 +135,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/marquetry-spark.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <relocations>
                 <relocation>
                   <pattern>com.dynatrace</pattern>
