@@ -129,24 +129,10 @@ public final class Integers implements Values {
 
     public void append(long[] batch, int count) {
         if (min != Long.MIN_VALUE || max != Long.MAX_VALUE) {
-            admit(batch, count);
+            Extent extent = new Extent(min, max).including(batch, 0, count);
+            admit(extent.min(), extent.max());
         }
         appendAdmitted(batch, count);
-    }
-
-    private void admit(long[] batch, int count) {
-        long low = min;
-        long high = max;
-        for (int i = 0; i < count; i++) {
-            long value = batch[i];
-            if (value < low) {
-                low = value;
-            }
-            if (value > high) {
-                high = value;
-            }
-        }
-        admit(low, high);
     }
 
     /** Appends values that lie within the bounds already. */

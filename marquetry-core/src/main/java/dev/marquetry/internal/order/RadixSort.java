@@ -1,5 +1,6 @@
 package dev.marquetry.internal.order;
 
+import dev.marquetry.internal.column.Extent;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Bytes;
 import java.util.Arrays;
@@ -49,18 +50,9 @@ final class RadixSort {
         if (ordered == to) {
             return;
         }
-        long min = words[from];
-        long max = words[ordered - 1];
-        for (int i = ordered; i < to; i++) {
-            long word = words[i];
-            if (word < min) {
-                min = word;
-            }
-            if (word > max) {
-                max = word;
-            }
-        }
-        int rangeBits = Bytes.bitWidth(max - min);
+        Extent extent = new Extent(words[from], words[ordered - 1]).including(words, ordered, to);
+        long min = extent.min();
+        int rangeBits = Bytes.bitWidth(extent.max() - min);
         int digitBits = Math.min(DIGIT_BITS, Bytes.bitWidth(to - from));
         if (rangeBits <= digitBits) {
             sortByOneDigit(from, to, min, rangeBits, keepWords);

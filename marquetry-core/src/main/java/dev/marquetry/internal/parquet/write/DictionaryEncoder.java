@@ -3,6 +3,7 @@ package dev.marquetry.internal.parquet.write;
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.column.DistinctValues;
+import dev.marquetry.internal.column.Extent;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Runs;
 import dev.marquetry.internal.column.Values;
@@ -36,8 +37,7 @@ final class DictionaryEncoder implements ValueEncoder {
     /** NaNs sort last, and take the places from here on. */
     private final int firstNan;
 
-    private long min;
-    private long max;
+    private Extent places = Extent.NONE;
     private int nanCount;
     private long plainBytes;
 
@@ -110,8 +110,7 @@ final class DictionaryEncoder implements ValueEncoder {
 
     @Override
     public Extremes encode(int from, int to, ByteSink page) {
-        min = entryCount() - 1L;
-        max = 0;
+        places = new Extent(entryCount() - 1L, 0);
         nanCount = 0;
         plainBytes = 0;
         page.writeByte(bitWidth);
@@ -132,27 +131,16 @@ final class DictionaryEncoder implements ValueEncoder {
                 HybridEncoder.encode(batch, count, bitWidth, page);
             }
         }
-        return new Extremes(bound((int) min), bound((int) max), nanCount);
+        return new Extremes(bound((int) places.min()), bound((int) places.max()), nanCount);
     }
 
     /** Takes in the first {@code count} places of the batch, each of which occurs {@code times} times. */
     private void observe(int count, int times) {
-        long low = min;
-        long high = max;
         // Once both ends of the dictionary have been seen, no value can widen the page's range.
-        int unsettled = low > 0 || high < entryCount() - 1 ? count : 0;
-        for (int i = 0; i < unsettled; i++) {
-            long place = batch[i];
-            if (place < low) {
-                low = place;
-            }
-            if (place > high) {
-                high = place;
-            }
+        if (places.min() > 0 || places.max() < entryCount() - 1) {
+            places = places.including(batch, 0, count);
         }
-        min = low;
-        max = high;
-        for (int i = 0; high >= firstNan && i < count; i++) {
+        for (int i = 0; places.max() >= firstNan && i < count; i++) {
             nanCount += batch[i] >= firstNan ? times : 0;
         }
         if (dictionary.entries() instanceof Binaries binaries) {

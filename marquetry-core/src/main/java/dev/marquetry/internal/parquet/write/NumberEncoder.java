@@ -1,5 +1,6 @@
 package dev.marquetry.internal.parquet.write;
 
+import dev.marquetry.internal.column.Extent;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.memory.Arena;
@@ -19,8 +20,7 @@ final class NumberEncoder implements ValueEncoder {
     private final Integers values;
     private final Encoding encoding;
     private final Arena arena;
-    private long min;
-    private long max;
+    private Extent extent = Extent.NONE;
     private int nanCount;
 
     NumberEncoder(Column column, Integers values, Encoding encoding, Arena arena) {
@@ -49,8 +49,7 @@ final class NumberEncoder implements ValueEncoder {
 
     @Override
     public Extremes encode(int from, int to, ByteSink page) {
-        min = Long.MAX_VALUE;
-        max = Long.MIN_VALUE;
+        extent = Extent.NONE;
         nanCount = 0;
         boolean delta = encoding != Encoding.PLAIN;
         int step = delta ? to - from : Values.BATCH;
@@ -69,7 +68,7 @@ final class NumberEncoder implements ValueEncoder {
             position += count;
         } while (position < to);
         arena.release(batch);
-        return new Extremes(min, max, nanCount);
+        return new Extremes(extent.min(), extent.max(), nanCount);
     }
 
     /** Appends sign-extended numbers in their PLAIN form. */
@@ -95,20 +94,8 @@ final class NumberEncoder implements ValueEncoder {
     }
 
     private void observe(long[] words, int count) {
-        long low = min;
-        long high = max;
-        for (int i = 0; i < count; i++) {
-            long word = words[i];
-            if (word < low) {
-                low = word;
-            }
-            if (word > high) {
-                high = word;
-            }
-        }
-        min = low;
-        max = high;
-        if (high == NumberWords.NAN && column.order().isFloatingPoint()) {
+        extent = extent.including(words, 0, count);
+        if (extent.max() == NumberWords.NAN && column.order().isFloatingPoint()) {
             for (int i = 0; i < count; i++) {
                 nanCount += words[i] == NumberWords.NAN ? 1 : 0;
             }

@@ -1,0 +1,23 @@
+package dev.marquetry.internal.column;
+
+/** The least and the greatest of some words. */
+public record Extent(long min, long max) {
+    /** The extent of no words. */
+    public static final Extent NONE = new Extent(Long.MAX_VALUE, Long.MIN_VALUE);
+
+    /** This with a range of words taken in. The branches are seldom taken, which makes them faster than {@code Math.min}. */
+    public Extent including(long[] words, int from, int to) {
+        long low = min;
+        long high = max;
+        for (int i = from; i < to; i++) {
+            long word = words[i];
+            if (word < low) {
+                low = word;
+            }
+            if (word > high) {
+                high = word;
+            }
+        }
+        return new Extent(low, high);
+    }
+}
