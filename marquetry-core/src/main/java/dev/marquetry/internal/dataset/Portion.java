@@ -3,7 +3,7 @@ package dev.marquetry.internal.dataset;
 import dev.marquetry.internal.dataset.listing.ListedFile;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.summary.FileSummary;
-import dev.marquetry.internal.remote.Division;
+import dev.marquetry.internal.task.Division;
 import dev.marquetry.internal.schedule.Scheduler;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

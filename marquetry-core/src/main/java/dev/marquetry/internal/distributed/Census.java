@@ -4,7 +4,7 @@ import dev.marquetry.internal.dataset.Outline;
 import dev.marquetry.internal.dataset.Portion;
 import dev.marquetry.internal.engine.Plan;
 import dev.marquetry.internal.logical.Scalar;
-import dev.marquetry.internal.remote.Tasks;
+import dev.marquetry.internal.task.Tasks;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;

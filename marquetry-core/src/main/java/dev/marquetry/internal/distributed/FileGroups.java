@@ -8,7 +8,7 @@ import dev.marquetry.internal.dataset.scan.FolderValues;
 import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.partition.Partitioner;
-import dev.marquetry.internal.remote.Wire;
+import dev.marquetry.internal.task.Wire;
 import dev.marquetry.internal.schema.Column;
 import java.util.ArrayList;
 import java.util.HashMap;

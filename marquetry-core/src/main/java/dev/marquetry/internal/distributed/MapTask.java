@@ -7,7 +7,7 @@ import dev.marquetry.internal.engine.RunMaker;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.order.Key;
-import dev.marquetry.internal.remote.Attempt;
+import dev.marquetry.internal.task.Attempt;
 import dev.marquetry.internal.tape.Tapes;
 import java.util.ArrayList;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.order.RowSorter;
-import dev.marquetry.internal.remote.Division;
+import dev.marquetry.internal.task.Division;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

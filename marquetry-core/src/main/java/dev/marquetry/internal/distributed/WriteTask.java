@@ -19,7 +19,7 @@ import dev.marquetry.internal.output.OutputFiles;
 import dev.marquetry.internal.output.Written;
 import dev.marquetry.internal.parquet.file.FileTemplate;
 import dev.marquetry.internal.partition.Partitioner;
-import dev.marquetry.internal.remote.Attempt;
+import dev.marquetry.internal.task.Attempt;
 import dev.marquetry.internal.schema.SortOrder;
 import dev.marquetry.internal.source.Source;
 import dev.marquetry.internal.work.Resources;

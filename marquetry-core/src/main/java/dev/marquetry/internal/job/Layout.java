@@ -1,6 +1,6 @@
 package dev.marquetry.internal.job;
 
-import dev.marquetry.internal.cluster.HilbertKey;
+import dev.marquetry.internal.hilbert.HilbertKey;
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.Input;

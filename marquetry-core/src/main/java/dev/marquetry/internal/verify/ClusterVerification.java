@@ -4,7 +4,7 @@ import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.Outline;
 import dev.marquetry.internal.dataset.Portion;
 import dev.marquetry.internal.order.Key;
-import dev.marquetry.internal.remote.Tasks;
+import dev.marquetry.internal.task.Tasks;
 import dev.marquetry.internal.work.Resources;
 import java.util.List;
 

@@ -3,7 +3,7 @@ package dev.marquetry.internal.dataset.summary;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.fetch.FileQueue;
 import dev.marquetry.internal.memory.Arena;
-import dev.marquetry.internal.remote.Tasks;
+import dev.marquetry.internal.task.Tasks;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.work.Meter;

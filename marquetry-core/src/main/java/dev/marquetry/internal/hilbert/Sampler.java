@@ -1,4 +1,4 @@
-package dev.marquetry.internal.cluster;
+package dev.marquetry.internal.hilbert;
 
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Vector;
@@ -7,7 +7,7 @@ import dev.marquetry.internal.dataset.Outline;
 import dev.marquetry.internal.dataset.Portion;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
-import dev.marquetry.internal.remote.Tasks;
+import dev.marquetry.internal.task.Tasks;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.Source;

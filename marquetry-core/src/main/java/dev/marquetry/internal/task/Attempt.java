@@ -1,4 +1,4 @@
-package dev.marquetry.internal.remote;
+package dev.marquetry.internal.task;
 
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.parquet.codec.Codecs;

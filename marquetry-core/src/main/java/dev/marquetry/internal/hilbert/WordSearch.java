@@ -1,4 +1,4 @@
-package dev.marquetry.internal.cluster;
+package dev.marquetry.internal.hilbert;
 
 import dev.marquetry.internal.memory.Bytes;
 import java.util.Arrays;

@@ -1,5 +1,5 @@
 /** Runs typed work as tasks of a cluster. */
 @NullMarked
-package dev.marquetry.internal.remote;
+package dev.marquetry.internal.task;
 
 import org.jspecify.annotations.NullMarked;

@@ -1,4 +1,4 @@
-package dev.marquetry.internal.remote;
+package dev.marquetry.internal.task;
 
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package dev.marquetry.internal.remote;
+package dev.marquetry.internal.task;
 
 import dev.marquetry.internal.parquet.footer.SchemaBytes;
 import dev.marquetry.internal.schema.Schema;

@@ -1,4 +1,4 @@
-package dev.marquetry.internal.cluster;
+package dev.marquetry.internal.hilbert;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
