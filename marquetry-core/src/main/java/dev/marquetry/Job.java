@@ -87,7 +87,8 @@ public final class Job {
     /**
      * Works on an executor's threads, at most {@link #threads} at once, and leaves it open. The job cannot hang on an
      * executor that is busy, shut down or direct: if that has not begun the job within 100 ms, the job takes one thread
-     * of its own, and the executor's threads join in as they come free.
+     * of its own, and the executor's threads join in as they come free. A job {@link #on} a cluster mostly waits, and
+     * does so on threads of its own.
      */
     public Job executor(Executor executor) {
         return with(next -> next.executor = Objects.requireNonNull(executor));

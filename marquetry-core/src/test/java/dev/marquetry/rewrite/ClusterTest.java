@@ -7,6 +7,7 @@ import static dev.marquetry.oracle.RandomTable.oneOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.concurrent.CopyOnWriteArrayList;
 import dev.marquetry.ChangedPartition;
 import dev.marquetry.Cluster;
 import dev.marquetry.IfExists;
@@ -238,6 +239,64 @@ class ClusterTest {
         assertThat(Folders.idsByPartition(out)).isEqualTo(before);
         assertThat(Folders.files(out)).hasSize(21);
         Leftovers.assertNone(folder, "in", "out");
+    }
+
+    /** HDFS takes a file's erasure coding from that folder. */
+    @Test
+    void tasksTellTheStorageWhichFolderTheirFilesAreBoundFor() throws IOException {
+        writeEvents("in/a.parquet", 0, 3000);
+        Path out = folder.toRealPath().resolve("out");
+
+        on(input(), 2, SMALL_TASKS).partitionBy("bucket(2,n)").writeTo(out);
+
+        assertThat(cluster.destinations.stream().map(file -> Path.of(file).getParent()))
+                .containsExactlyInAnyOrder(out.resolve("n_bucket=0"), out.resolve("n_bucket=1"));
+    }
+
+    /** Spark keeps a job group in what a thread inherits, and marks the thread that submits. */
+    @Test
+    void theClusterIsNotCalledFromTheThreadsOfAnExecutor() {
+        writeEvents("in/a.parquet", 0, 3000);
+        List<Runnable> offered = new CopyOnWriteArrayList<>();
+
+        Result result = on(input(), 2, SMALL_TASKS).executor(offered::add).writeTo(folder.resolve("out"));
+
+        assertThat(result.rows()).isEqualTo(3000);
+        assertThat(offered).isEmpty();
+    }
+
+    @Test
+    void filesThatDifferInTheirColumnsAreSortedAsOneProcessDoes() {
+        writeEvents("in/a.parquet", 0, 9000);
+        Folders.write(
+                Table.flat(
+                        "required int64 n; required int32 id; required binary extra (STRING);",
+                        9000,
+                        row -> Plain.int64(row % 70),
+                        row -> int32(9000 + row),
+                        row -> text("e" + row % 5)),
+                Layout.DEFAULT.rowGroupRows(2000),
+                folder.resolve("in/b.parquet"));
+
+        compare(input().sortBy(SortKey.parse("extra:desc,n")));
+        assertThat(cluster.shuffles).contains("Order rows and write files");
+        compare(input().partitionBy("k").sortBy(SortKey.parse("x:nulls-first")));
+    }
+
+    @Test
+    void keysThatAreLongerThanTheirSamplesKeepTheirOrder() {
+        String prefix = "p".repeat(9000);
+        Folders.write(
+                Table.flat(
+                        "required int32 id; required binary k (STRING);",
+                        600,
+                        Plain::int32,
+                        row -> text(row % 3 + prefix + row * 7 % 11)),
+                Layout.DEFAULT.rowGroupRows(50),
+                folder.resolve("in/a.parquet"));
+
+        assertThat(compare(input().sortBy(SortKey.ascending("k"))).files()).hasSizeGreaterThan(1);
+        assertThat(compare(input().sortBy(SortKey.descending("k"))).files()).hasSizeGreaterThan(1);
     }
 
     @Test

@@ -2,6 +2,10 @@ package dev.marquetry.rewrite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import dev.marquetry.internal.schedule.Scheduler;
 import dev.marquetry.internal.schedule.Site;
 import dev.marquetry.internal.storage.Storage;
@@ -22,6 +26,9 @@ import java.util.function.Function;
 final class UnsteadyCluster implements Scheduler {
     final List<String> shuffles = new ArrayList<>();
     long largestResult;
+
+    /** Where tasks have said that their files are bound. */
+    final Set<String> destinations = ConcurrentHashMap.newKeySet();
 
     private final Random random = new Random(1);
     private final Path scratch;
@@ -106,8 +113,22 @@ final class UnsteadyCluster implements Scheduler {
         return List.of(attempt.apply(site(3 << 20, 1)), attempt.apply(site(64 << 20, 2)));
     }
 
+    private Storage recordingDestinations(Storage storage) {
+        return (Storage) Proxy.newProxyInstance(
+                Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("create")) {
+                        destinations.add((String) arguments[1]);
+                    }
+                    try {
+                        return method.invoke(storage, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
+    }
+
     private Site site(long memory, int threads) {
-        return new Site(openStorage(), memory, threads, scratch, new Site.Tally() {
+        return new Site(recordingDestinations(openStorage()), memory, threads, scratch, new Site.Tally() {
             @Override
             public void read(long rows, long bytes) {}
 

@@ -1,5 +1,7 @@
 package dev.marquetry.spark;
 
+import org.apache.spark.SparkContext$;
+import org.apache.spark.SparkConf;
 import dev.marquetry.hadoop.internal.ConfiguredHadoop;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.schedule.Site;
@@ -44,10 +46,14 @@ final class Executors implements Serializable, AutoCloseable {
 
     Executors(JavaSparkContext context) {
         this.hadoop = context.broadcast(new SerializableConfiguration(context.hadoopConfiguration()));
-        this.cores = context.isLocal()
-                ? context.defaultParallelism()
-                : context.getConf()
-                        .getInt("spark.executor.cores", context.master().matches("yarn|k8s:.*") ? 1 : 0);
+        this.cores = coresOf(context.getConf());
+    }
+
+    static int coresOf(SparkConf settings) {
+        String master = settings.get("spark.master");
+        return master.matches("local(\\[.*)?")
+                ? SparkContext$.MODULE$.numDriverCores(master)
+                : settings.getInt("spark.executor.cores", master.matches("yarn|k8s:.*") ? 1 : 0);
     }
 
     /** Runs work on the calling task's thread. */

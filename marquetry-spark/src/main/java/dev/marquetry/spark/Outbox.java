@@ -1,5 +1,7 @@
 package dev.marquetry.spark;
 
+import dev.marquetry.internal.work.Workers;
+import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.failure.Failure;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
@@ -27,7 +29,7 @@ final class Outbox implements Iterator<Tuple2<Integer, byte[]>>, AutoCloseable {
                 () -> {
                     try {
                         sender.accept((message, receiver) -> put(new Tuple2<>(receiver, message)));
-                    } catch (RuntimeException | Error e) {
+                    } catch (Throwable e) {
                         failure = e;
                     }
                     offer(END);
@@ -46,11 +48,9 @@ final class Outbox implements Iterator<Tuple2<Integer, byte[]>>, AutoCloseable {
                 throw Failure.cancelled();
             }
         }
-        if (failure instanceof Error error) {
-            throw error;
-        }
-        if (failure instanceof RuntimeException exception) {
-            throw exception;
+        Throwable thrown = failure;
+        if (thrown != null) {
+            throw Workers.rethrown(thrown);
         }
         return next._1() >= 0;
     }
@@ -71,17 +71,7 @@ final class Outbox implements Iterator<Tuple2<Integer, byte[]>>, AutoCloseable {
         closed = true;
         queue.clear();
         thread.interrupt();
-        boolean interrupted = false;
-        while (thread.isAlive()) {
-            try {
-                thread.join();
-            } catch (InterruptedException e) {
-                interrupted = true;
-            }
-        }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
-        }
+        Overlap.join(thread);
     }
 
     private void put(Tuple2<Integer, byte[]> message) {
@@ -90,13 +80,21 @@ final class Outbox implements Iterator<Tuple2<Integer, byte[]>>, AutoCloseable {
         }
     }
 
-    /** Returns false if no one listens any more. Closing empties the queue, so this never waits for good. */
+    /**
+     * Returns false if no one listens any more. Closing empties the queue, so this never waits for good. Nothing else
+     * ends the wait, since a stray interrupt would drop the message.
+     */
     private boolean offer(Tuple2<Integer, byte[]> message) {
-        try {
-            if (!closed) {
+        boolean interrupted = false;
+        while (!closed) {
+            try {
                 queue.put(message);
+                break;
+            } catch (InterruptedException e) {
+                interrupted = true;
             }
-        } catch (InterruptedException e) {
+        }
+        if (interrupted) {
             Thread.currentThread().interrupt();
         }
         return !closed;

@@ -192,7 +192,7 @@ public final class ClusterRewrite {
                 moves.add(() -> destination.adopt(partition, number, file));
             }
         }
-        Overlap.at(resources.storage(), recipe.folder()).forEach(moves, move -> {
+        Overlap.at(resources.storage(), recipe.place().parent()).forEach(moves, move -> {
             resources.workers().checkStopped();
             move.run();
         });

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.distributed;
 
+import dev.marquetry.internal.output.AttemptFiles;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.dataset.Outline;
 import dev.marquetry.internal.engine.Plan;
@@ -15,7 +16,6 @@ import org.jspecify.annotations.Nullable;
  * What every task of a rewrite is told.
  *
  * @param schema that of the files
- * @param folder where each attempt makes a folder for its files
  */
 public record Recipe(
         Outline input,
@@ -23,7 +23,7 @@ public record Recipe(
         Schema schema,
         List<KeyValue> footerKeys,
         List<SortingColumn> order,
-        String folder,
+        AttemptFiles.Place place,
         int maxOpenFiles) {
     @Nullable
     Partitioner partitioner() {

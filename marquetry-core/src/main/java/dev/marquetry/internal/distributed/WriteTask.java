@@ -30,9 +30,6 @@ import java.util.List;
 
 /** A task that writes files with the ordinary engine: from a portion of the input, or from shuffled slices. */
 final class WriteTask {
-    /** The metadata of unfinished files may take this part of the budget again, before it spills. */
-    private static final int METADATA_PART = 32;
-
     private WriteTask() {}
 
     /**
@@ -85,14 +82,14 @@ final class WriteTask {
             Recipe recipe, Source source, Plan plan, int firstPartition, Attempt attempt, Resources resources) {
         try (AttemptFiles destination = new AttemptFiles(
                         resources.storage(),
-                        recipe.folder(),
+                        recipe.place(),
                         partition -> recipe.path(firstPartition + partition),
                         recipe.maxOpenFiles());
                 FileFormat format = new FileTemplate(
                         recipe.schema(),
                         recipe.footerKeys(),
                         recipe.order(),
-                        resources.budget().limit() / METADATA_PART,
+                        FileTemplate.allowanceBeside(resources.budget()),
                         attempt.site()::createScratch)) {
             OutputFiles sink = new OutputFiles(
                     format, new FileLimits(plan.maxFileRows(), plan.maxFileBytes()), destination, resources.workers());

@@ -24,7 +24,7 @@ final class ClusterOutput {
     }
 
     static Written write(Preparation preparation, Dataset dataset, FolderDestination destination, Resources resources) {
-        if (!resources.storage().hasFolders(destination.attemptsFolder())) {
+        if (!resources.storage().hasFolders(destination.attemptsPlace().parent())) {
             throw Failure.usage(
                     "a cluster cannot write " + preparation.settings().output()
                             + " without one of Hadoop's file systems. Give it as an s3a:// location");
@@ -37,7 +37,7 @@ final class ClusterOutput {
                 layout.schema(),
                 layout.footerKeys(),
                 layout.declaredOrder(),
-                destination.attemptsFolder(),
+                destination.attemptsPlace(),
                 folder.maxOpenFiles());
         return ClusterRewrite.run(dataset, recipe, folder.partitionKeys() != null, destination, resources);
     }

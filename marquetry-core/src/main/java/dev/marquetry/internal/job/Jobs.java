@@ -1,5 +1,6 @@
 package dev.marquetry.internal.job;
 
+import java.util.concurrent.Executor;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.DatasetRequest;
 import dev.marquetry.internal.dataset.listing.ListFile;
@@ -21,10 +22,12 @@ final class Jobs {
     /** Runs a job with a budget, threads, codecs and storage of its own, none of which outlives the call. */
     static <T> T run(InputSettings settings, Storage storage, Meter meter, Function<Resources, T> job) {
         Budget budget = new Budget(settings.memory());
+        // A cluster finds the caller's job group in what new threads inherit, and leaves its own marks on them.
+        Executor executor = settings.scheduler() == null ? settings.executor() : null;
         try (Codecs codecs = new Codecs()) {
             return Workers.run(
                     settings.threads(),
-                    settings.executor(),
+                    executor,
                     workers -> job.apply(new Resources(storage, budget, workers, codecs, meter, settings.scheduler())));
         } finally {
             budget.discardIdle();

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.job;
 
+import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.hilbert.HilbertKey;
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.Dataset;
@@ -132,11 +133,11 @@ final class Layout {
         return schema;
     }
 
-    /** How the files are written. {@code allowance} bounds the metadata of unfinished ones, which then spills. */
-    FileFormat format(long allowance, Supplier<ScratchFile> scratch) {
+    /** How the files are written. The metadata of unfinished ones spills beyond a part of the budget. */
+    FileFormat format(Budget budget, Supplier<ScratchFile> scratch) {
         return settings.kind() == FileKind.ARROW
                 ? ArrowOutput.format(this)
-                : new FileTemplate(schema, footerKeys(), declaredOrder(), allowance, scratch);
+                : new FileTemplate(schema, footerKeys(), declaredOrder(), FileTemplate.allowanceBeside(budget), scratch);
     }
 
     List<ChunkOptions> chunkOptions() {

@@ -36,9 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts, partitions or compacts: reads a dataset, passes it through the engine to a staged output, and commits that. */
 public final class RewriteJob {
-    /** The metadata of unfinished files may take this part of the budget again, before it spills. */
-    private static final int METADATA_PART = 32;
-
     private final RewriteSettings settings;
     private final Preparation preparation;
     private final Intake intake;
@@ -132,7 +129,7 @@ public final class RewriteJob {
     private Written writeHere(Destination destination, Tapes tapes, Supplier<ScratchFile> scratch) {
         Layout layout = preparation.layout();
         Engine.Outcome outcome;
-        try (FileFormat format = layout.format(resources.budget().limit() / METADATA_PART, scratch)) {
+        try (FileFormat format = layout.format(resources.budget(), scratch)) {
             OutputFiles files = new OutputFiles(format, layout.fileLimits(), destination, resources.workers());
             outcome = intake.run(files, tapes);
             files.finish(settings.isFile());

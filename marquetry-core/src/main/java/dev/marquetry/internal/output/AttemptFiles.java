@@ -19,14 +19,25 @@ import java.util.function.IntFunction;
 public final class AttemptFiles implements FileCreator, AutoCloseable {
     private final Storage storage;
     private final String folder;
+    private final String target;
     private final IntFunction<String> partitionPaths;
     private final OpenFiles openFiles;
     private final List<Part> parts = new ArrayList<>();
     private boolean kept;
 
+    /**
+     * Where an output's attempts write.
+     *
+     * @param parent the folder in the staging area in which each makes its own
+     * @param target the output, since a storage may store a file as the folder that it is bound for demands
+     */
+    public record Place(String parent, String target) {}
+
     /** With {@code maxOpenFiles} at 0, the process's limit decides. */
-    public AttemptFiles(Storage storage, String parent, IntFunction<String> partitionPaths, int maxOpenFiles) {
+    public AttemptFiles(Storage storage, Place place, IntFunction<String> partitionPaths, int maxOpenFiles) {
+        String parent = place.parent();
         this.storage = storage;
+        this.target = place.target();
         this.folder = Locations.child(parent, UUID.randomUUID().toString());
         this.partitionPaths = partitionPaths;
         this.openFiles = new OpenFiles(maxOpenFiles, Descriptors::forOutput);
@@ -42,11 +53,14 @@ public final class AttemptFiles implements FileCreator, AutoCloseable {
     public Destination.File create(int partition, int number) {
         // No glob for Parquet files finds this name.
         String location = Locations.child(folder, partition + "-" + number + "~");
-        Part part = new Part(openFiles.create(() -> new Raw(storage.create(location, location))), location, partition);
+        // Only the driver can name the file, but its folder is known.
+        String path = partitionPaths.apply(partition);
+        String destination = Locations.child(path.isEmpty() ? target : Locations.child(target, path), "part");
+        Part part = openFiles.create(() -> new Part(storage.create(location, destination), location, path));
         synchronized (parts) {
             parts.add(part);
         }
-        return part;
+        return openFiles.asFile(part, rows -> part.rows = rows);
     }
 
     /** The files, all finished and in the order they were begun. Their locations are those in the staging area. */
@@ -54,7 +68,7 @@ public final class AttemptFiles implements FileCreator, AutoCloseable {
         kept = true;
         return parts.stream()
                 .map(part ->
-                        new FinishedFile(part.location, partitionPaths.apply(part.partition), part.rows, part.length()))
+                        new FinishedFile(part.location, part.partitionPath, part.rows, part.length()))
                 .toList();
     }
 
@@ -71,7 +85,7 @@ public final class AttemptFiles implements FileCreator, AutoCloseable {
         if (kept) {
             return;
         }
-        parts.forEach(part -> part.raw.file.abort());
+        parts.forEach(part -> part.file.abort());
         try {
             parts.forEach(part -> storage.delete(part.location));
             storage.delete(folder);
@@ -80,7 +94,18 @@ public final class AttemptFiles implements FileCreator, AutoCloseable {
         }
     }
 
-    private record Raw(NewFile file) implements Suspendable {
+    private static final class Part implements Suspendable {
+        private final NewFile file;
+        private final String location;
+        private final String partitionPath;
+        private long rows;
+
+        Part(NewFile file, String location, String partitionPath) {
+            this.file = file;
+            this.location = location;
+            this.partitionPath = partitionPath;
+        }
+
         @Override
         public long length() {
             return file.length();
@@ -99,35 +124,6 @@ public final class AttemptFiles implements FileCreator, AutoCloseable {
         @Override
         public void seal() {
             file.finish();
-        }
-    }
-
-    private final class Part implements Destination.File {
-        private final Raw raw;
-        private final String location;
-        private final int partition;
-        private long rows;
-
-        Part(Raw raw, String location, int partition) {
-            this.raw = raw;
-            this.location = location;
-            this.partition = partition;
-        }
-
-        @Override
-        public long length() {
-            return raw.length();
-        }
-
-        @Override
-        public void append(byte[] source, int offset, int length) {
-            openFiles.append(raw, source, offset, length);
-        }
-
-        @Override
-        public void finish(long fileRows) {
-            openFiles.seal(raw);
-            rows = fileRows;
         }
     }
 }

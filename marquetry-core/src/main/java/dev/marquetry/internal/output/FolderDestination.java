@@ -34,20 +34,20 @@ public final class FolderDestination implements Destination {
     public File create(int partition, int number) {
         String path = partitionPaths.apply(partition);
         String name = name(path, number);
-        return new Part(openFiles.create(() -> folder.create(path, name)), number);
+        StagedPart staged = openFiles.create(() -> folder.create(path, name));
+        return openFiles.asFile(staged, rows -> finished.add(new Part(staged, number, rows)));
     }
 
-    /** The folder in the staging area for {@link AttemptFiles}. */
-    public String attemptsFolder() {
-        return folder.attemptsFolder();
+    /** Where the tasks of a cluster put this output's files. */
+    public AttemptFiles.Place attemptsPlace() {
+        return new AttemptFiles.Place(folder.attemptsFolder(), folder.plan().target());
     }
 
     /** Takes a file that an attempt has finished as a partition's file of some number. Thread-safe. */
     public void adopt(int partition, int number, FinishedFile file) {
         String path = partitionPaths.apply(partition);
-        Part part = new Part(folder.adopt(path, name(path, number), file.location(), file.bytes()), number);
-        part.rows = file.rows();
-        finished.add(part);
+        StagedPart staged = folder.adopt(path, name(path, number), file.location(), file.bytes());
+        finished.add(new Part(staged, number, file.rows()));
     }
 
     private String name(String path, int number) {
@@ -70,7 +70,7 @@ public final class FolderDestination implements Destination {
             @Override
             public FinishedFile get(int index) {
                 Part part = finished.get(index);
-                return new FinishedFile(part.staged.location(), part.staged.partitionPath(), part.rows, part.length());
+                return new FinishedFile(part.staged.location(), part.staged.partitionPath(), part.rows, part.staged.length());
             }
 
             @Override
@@ -116,31 +116,5 @@ public final class FolderDestination implements Destination {
         folder.close();
     }
 
-    private final class Part implements File {
-        private final StagedPart staged;
-        private final int number;
-        private long rows;
-
-        Part(StagedPart staged, int number) {
-            this.staged = staged;
-            this.number = number;
-        }
-
-        @Override
-        public long length() {
-            return staged.length();
-        }
-
-        @Override
-        public void append(byte[] source, int offset, int length) {
-            openFiles.append(staged, source, offset, length);
-        }
-
-        @Override
-        public void finish(long fileRows) {
-            openFiles.seal(staged);
-            rows = fileRows;
-            finished.add(this);
-        }
-    }
+    private record Part(StagedPart staged, int number, long rows) {}
 }

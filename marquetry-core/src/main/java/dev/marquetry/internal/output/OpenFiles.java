@@ -1,5 +1,6 @@
 package dev.marquetry.internal.output;
 
+import java.util.function.LongConsumer;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.output.commit.Suspendable;
 import java.util.LinkedHashSet;
@@ -41,7 +42,28 @@ final class OpenFiles {
         return part;
     }
 
-    void append(Suspendable part, byte[] source, int offset, int length) {
+    /** What the writer of a part from {@link #create} uses. {@code finished} is given its rows once it is sealed. */
+    Destination.File asFile(Suspendable part, LongConsumer finished) {
+        return new Destination.File() {
+            @Override
+            public long length() {
+                return part.length();
+            }
+
+            @Override
+            public void append(byte[] source, int offset, int length) {
+                OpenFiles.this.append(part, source, offset, length);
+            }
+
+            @Override
+            public void finish(long rows) {
+                seal(part);
+                finished.accept(rows);
+            }
+        };
+    }
+
+    private void append(Suspendable part, byte[] source, int offset, int length) {
         if (!wake(part)) {
             takeDescriptor();
         }
@@ -52,7 +74,7 @@ final class OpenFiles {
         }
     }
 
-    void seal(Suspendable part) {
+    private void seal(Suspendable part) {
         if (!wake(part)) {
             takeDescriptor();
         }

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.task;
 
+import java.io.ObjectInputFilter;
 import dev.marquetry.internal.parquet.footer.SchemaBytes;
 import dev.marquetry.internal.schema.Schema;
 import java.io.ByteArrayInputStream;
@@ -28,6 +29,10 @@ public final class Wire {
         }
     };
 
+    /** The libraries on a cluster's class path are no part of any message. */
+    private static final ObjectInputFilter OWN_CLASSES =
+            ObjectInputFilter.Config.createFilter("dev.marquetry.**;java.base/*;!*");
+
     private Wire() {}
 
     public static byte[] write(Object value) {
@@ -43,6 +48,7 @@ public final class Wire {
     @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The caller knows what it wrote.
     public static <T> T read(byte[] bytes) {
         try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(bytes))) {
+            in.setObjectInputFilter(OWN_CLASSES);
             return (T) in.readObject();
         } catch (IOException | ClassNotFoundException e) {
             throw new IllegalStateException("the machines of the cluster do not run the same version", e);

@@ -27,6 +27,9 @@ import java.util.function.Supplier;
  * has an allowance of its own, which it spills beyond, so placing a row group never fails for lack of memory.
  */
 public final class FileTemplate implements FileFormat {
+    /** The metadata of unfinished files may take this part of the budget again, before it spills. */
+    private static final int METADATA_PART = 32;
+
     private final Schema schema;
     private final List<KeyValue> keyValues;
     private final List<SortingColumn> order;
@@ -51,6 +54,11 @@ public final class FileTemplate implements FileFormat {
             FooterWriter.tail(schema, keyValues, footer);
             this.emptyFileBytes = footer.size() + 3L * FileWriter.MAGIC.length;
         }
+    }
+
+    /** The allowance that goes with the budget of a job or a task. */
+    public static long allowanceBeside(Budget budget) {
+        return budget.limit() / METADATA_PART;
     }
 
     @Override
