@@ -7,7 +7,6 @@ import static dev.marquetry.oracle.RandomTable.oneOf;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.marquetry.ChangedPartition;
 import dev.marquetry.Cluster;
 import dev.marquetry.IfExists;
@@ -34,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

@@ -1,7 +1,5 @@
 package dev.marquetry.spark;
 
-import org.apache.spark.SparkContext$;
-import org.apache.spark.SparkConf;
 import dev.marquetry.hadoop.internal.ConfiguredHadoop;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.schedule.Site;
@@ -15,6 +13,8 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext$;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;

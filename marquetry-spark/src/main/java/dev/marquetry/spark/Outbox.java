@@ -1,8 +1,8 @@
 package dev.marquetry.spark;
 
-import dev.marquetry.internal.work.Workers;
-import dev.marquetry.internal.storage.Overlap;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.storage.Overlap;
+import dev.marquetry.internal.work.Workers;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;

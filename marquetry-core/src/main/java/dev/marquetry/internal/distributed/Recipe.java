@@ -1,9 +1,9 @@
 package dev.marquetry.internal.distributed;
 
-import dev.marquetry.internal.output.AttemptFiles;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.dataset.Outline;
 import dev.marquetry.internal.engine.Plan;
+import dev.marquetry.internal.output.AttemptFiles;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
 import dev.marquetry.internal.partition.Partitioner;

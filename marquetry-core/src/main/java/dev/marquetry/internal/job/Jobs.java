@@ -1,6 +1,5 @@
 package dev.marquetry.internal.job;
 
-import java.util.concurrent.Executor;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.DatasetRequest;
 import dev.marquetry.internal.dataset.listing.ListFile;
@@ -13,6 +12,7 @@ import dev.marquetry.internal.work.Resources;
 import dev.marquetry.internal.work.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 
 /** What every job does first and last. */

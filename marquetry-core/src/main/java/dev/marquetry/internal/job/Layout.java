@@ -1,7 +1,5 @@
 package dev.marquetry.internal.job;
 
-import dev.marquetry.internal.memory.Budget;
-import dev.marquetry.internal.hilbert.HilbertKey;
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.Input;
@@ -10,6 +8,8 @@ import dev.marquetry.internal.engine.Plan;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.format.FileKind;
+import dev.marquetry.internal.hilbert.HilbertKey;
+import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.metadata.CarriedKeys;
 import dev.marquetry.internal.metadata.Rewrite;
 import dev.marquetry.internal.order.Key;
@@ -137,7 +137,8 @@ final class Layout {
     FileFormat format(Budget budget, Supplier<ScratchFile> scratch) {
         return settings.kind() == FileKind.ARROW
                 ? ArrowOutput.format(this)
-                : new FileTemplate(schema, footerKeys(), declaredOrder(), FileTemplate.allowanceBeside(budget), scratch);
+                : new FileTemplate(
+                        schema, footerKeys(), declaredOrder(), FileTemplate.allowanceBeside(budget), scratch);
     }
 
     List<ChunkOptions> chunkOptions() {

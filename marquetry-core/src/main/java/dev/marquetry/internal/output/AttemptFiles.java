@@ -67,8 +67,7 @@ public final class AttemptFiles implements FileCreator, AutoCloseable {
     public List<FinishedFile> keep() {
         kept = true;
         return parts.stream()
-                .map(part ->
-                        new FinishedFile(part.location, part.partitionPath, part.rows, part.length()))
+                .map(part -> new FinishedFile(part.location, part.partitionPath, part.rows, part.length()))
                 .toList();
     }
 

@@ -70,7 +70,8 @@ public final class FolderDestination implements Destination {
             @Override
             public FinishedFile get(int index) {
                 Part part = finished.get(index);
-                return new FinishedFile(part.staged.location(), part.staged.partitionPath(), part.rows, part.staged.length());
+                return new FinishedFile(
+                        part.staged.location(), part.staged.partitionPath(), part.rows, part.staged.length());
             }
 
             @Override

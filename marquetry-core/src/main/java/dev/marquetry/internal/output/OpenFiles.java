@@ -1,11 +1,11 @@
 package dev.marquetry.internal.output;
 
-import java.util.function.LongConsumer;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.output.commit.Suspendable;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.function.IntSupplier;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 
 /**

@@ -1,11 +1,11 @@
 package dev.marquetry.internal.task;
 
-import java.io.ObjectInputFilter;
 import dev.marquetry.internal.parquet.footer.SchemaBytes;
 import dev.marquetry.internal.schema.Schema;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.OutputStream;
