@@ -147,6 +147,10 @@ class Arrow(unittest.TestCase):
         for field in table.schema:
             with self.subTest(field=field):
                 ours = pq.read_table(self.folder / "ours.parquet", columns=[field.name])
+                if pa.types.is_list_view(field.type) or pa.types.is_large_list_view(field.type):
+                    # pyarrow 24 cannot write these, so there is only the input to compare with.
+                    self.assertEqual(ours.to_pylist(), table.select([field.name]).to_pylist())
+                    continue
                 pq.write_table(table.select([field.name]), self.folder / "theirs.parquet")
                 theirs = pq.read_table(self.folder / "theirs.parquet")
                 self.assertEqual(ours.schema, theirs.schema)
