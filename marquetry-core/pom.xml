@@ -116,6 +116,10 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- They need it to resolve even under -Dmaven.test.skip. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -16,7 +16,7 @@ find_extras() {
   extra_classes='' extra_natives='' extra_memory=0 extra_heap=0
   [ -n "$s3$hadoop" ] || return 0
   extra_classes=":$program/lib/extras/*"
-  [ -z "$s3" ] || extra_memory=$((60 * MB)) extra_heap=$((16 * MB))
+  [ -z "$s3" ] || extra_memory=$((68 * MB)) extra_heap=$((16 * MB))
   [ -z "$hadoop" ] || add_hadoop
 }
 
