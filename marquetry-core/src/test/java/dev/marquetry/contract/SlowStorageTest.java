@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.marquetry.Connector;
+import dev.marquetry.CorruptDataException;
 import dev.marquetry.IfExists;
 import dev.marquetry.Job;
 import dev.marquetry.Marquetry;
@@ -13,12 +14,19 @@ import dev.marquetry.SortKey;
 import dev.marquetry.StorageException;
 import dev.marquetry.contract.SlowStorage.Tally;
 import dev.marquetry.oracle.DuckDb;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.OffsetIndex;
+import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -100,6 +108,30 @@ class SlowStorageTest {
     private void assertFetched(int mostRequests, double mostShare, Path file) throws IOException {
         assertThat(reads.requests).as("requests").isLessThanOrEqualTo(mostRequests);
         assertThat((double) reads.bytes / Files.size(file)).as("share").isLessThanOrEqualTo(mostShare);
+    }
+
+    @Test
+    void aLeapByAWrongOffsetIndexIsRefused() throws Exception {
+        byte[] bytes = Files.readAllBytes(large);
+        int footerLength = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
+        ColumnChunk chunk = Util.readFileMetaData(
+                        new ByteArrayInputStream(bytes, bytes.length - 8 - footerLength, footerLength))
+                .row_groups
+                .get(0)
+                .columns
+                .get(1);
+        int start = (int) chunk.offset_index_offset;
+        OffsetIndex index = Util.readOffsetIndex(new ByteArrayInputStream(bytes, start, chunk.offset_index_length));
+        // The page in which the second half of the row group starts.
+        index.page_locations.get(4).first_row_index -= 100;
+        ByteArrayOutputStream wrong = new ByteArrayOutputStream();
+        Util.writeOffsetIndex(index, wrong);
+        System.arraycopy(wrong.toByteArray(), 0, bytes, start, chunk.offset_index_length);
+        Path damaged = Files.write(scratch.resolve("damaged.parquet"), bytes);
+
+        assertThatThrownBy(() -> read(damaged).sortBy(SortKey.ascending("c3")).writeTo(output()))
+                .isInstanceOf(CorruptDataException.class)
+                .hasMessageContainingAll("column c0", "the offset index does not match the pages");
     }
 
     @Test

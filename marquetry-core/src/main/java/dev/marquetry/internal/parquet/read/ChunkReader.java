@@ -29,6 +29,8 @@ public final class ChunkReader implements AutoCloseable {
     /** Rows that are decoded only to be passed over are taken in steps of about this size. */
     private static final int SKIP_BYTES = 256 << 10;
 
+    private static final long NO_PROMISE = Long.MIN_VALUE;
+
     private final Chunk chunk;
     private final boolean repeats;
     private final @Nullable SharedDictionary shared;
@@ -45,6 +47,9 @@ public final class ChunkReader implements AutoCloseable {
 
     /** The entries in the pages not yet reached. */
     private long entriesLeft;
+
+    /** The rows of the page that a leap has reached, by the index. Were it wrong, the column would be out of step. */
+    private long promisedRows = NO_PROMISE;
 
     /** A reader that gives binary dictionary values as codes of {@code shared}, where it can. */
     public ChunkReader(Chunk chunk, Codecs codecs, @Nullable SharedDictionary shared, Arena parent) {
@@ -198,6 +203,7 @@ public final class ChunkReader implements AutoCloseable {
                 pages.seek(index.offset(at));
                 entriesLeft -= index.firstRow(at) - rowsRead;
                 rowsRead = index.firstRow(at);
+                promisedRows = (at + 1 < index.pageCount() ? index.firstRow(at + 1) : chunk.rows()) - rowsRead;
                 return;
             }
         }
@@ -233,6 +239,10 @@ public final class ChunkReader implements AutoCloseable {
             if (header.type() == PageType.DICTIONARY) {
                 readDictionary(header);
             } else if (header.type() != PageType.OTHER) {
+                if (promisedRows != NO_PROMISE && promisedRows != header.valueCount()) {
+                    throw Failure.corrupt("the offset index does not match the pages");
+                }
+                promisedRows = NO_PROMISE;
                 entriesLeft -= header.valueCount();
                 if (entriesLeft < 0) {
                     throw Failure.corrupt("the pages hold more values than the chunk declares");
