@@ -299,7 +299,15 @@ public final class Dataset implements Source, Input {
                     whole.resources,
                     (some, first, own) ->
                             List.of(outline.open(new Portion(some), own).categories(declared)));
-            return new CategorySurvey(whole.schemas, whole.resources).unite(parts, declared);
+            Map<Integer, Categories> united = new CategorySurvey(whole.schemas, whole.resources).unite(parts, declared);
+            // A task cannot see that an earlier file's list orders its own, so only one pass can tell that order is
+            // lost.
+            if (united.entrySet().stream()
+                    .noneMatch(column -> declared.getOrDefault(column.getKey(), false)
+                            && column.getValue().isKnown()
+                            && !column.getValue().ordered())) {
+                return united;
+            }
         }
         int[] columns = whole.projection.columns();
         Map<Integer, Boolean> inTable = new HashMap<>();

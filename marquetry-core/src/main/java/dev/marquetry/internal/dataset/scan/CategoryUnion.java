@@ -12,7 +12,7 @@ import java.util.Arrays;
  */
 final class CategoryUnion implements AutoCloseable {
     /** A table's slots and the start of an entry, at their emptiest. */
-    private static final int BYTES_PER_ENTRY = 56;
+    private static final int BYTES_PER_ENTRY = 72;
 
     private final Arena arena;
     private DistinctValues table;
