@@ -1,6 +1,7 @@
 package dev.marquetry.s3.internal;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.storage.RangeStream;
 import dev.marquetry.internal.storage.ScratchFile;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -87,7 +88,7 @@ final class Spool implements AutoCloseable {
             CRC32C again = new CRC32C();
             String md5;
             try {
-                md5 = Md5Utils.md5AsBase64(new CheckedInputStream(new Reader(), again));
+                md5 = Md5Utils.md5AsBase64(new CheckedInputStream(stream(), again));
             } catch (IOException e) {
                 throw new AssertionError("the reader throws only failures", e);
             }
@@ -100,7 +101,7 @@ final class Spool implements AutoCloseable {
             int buffer = (int) Math.max(1, Math.min(length, BLOCK_BYTES));
             return new Body(
                     RequestBody.fromContentProvider(
-                            () -> new BufferedInputStream(new Reader(), buffer), length, "application/octet-stream"),
+                            () -> new BufferedInputStream(stream(), buffer), length, "application/octet-stream"),
                     md5);
         }
 
@@ -111,22 +112,8 @@ final class Spool implements AutoCloseable {
             length = 0;
         }
 
-        private final class Reader extends InputStream {
-            private long position;
-
-            @Override
-            public int read() {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-            }
-
-            @Override
-            public int read(byte[] target, int offset, int wanted) {
-                int count = (int) Math.min(wanted, length - position);
-                Part.this.read(position, target, offset, count);
-                position += count;
-                return count == 0 && wanted > 0 ? -1 : count;
-            }
+        private InputStream stream() {
+            return new RangeStream(this::read, 0, length);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.marquetry.arrow.internal.ipc;
 
+import dev.marquetry.internal.storage.RangeStream;
 import dev.marquetry.internal.tape.Tape;
 import dev.marquetry.internal.tape.Tapes;
 import java.io.IOException;
@@ -71,23 +72,7 @@ final class Body implements AutoCloseable {
     }
 
     InputStream stream(long start, long count) {
-        return new InputStream() {
-            private long done;
-
-            @Override
-            public int read() {
-                byte[] one = new byte[1];
-                return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-            }
-
-            @Override
-            public int read(byte[] target, int offset, int wanted) {
-                int step = (int) Math.min(wanted, count - done);
-                Body.this.read(start + done, target, offset, step);
-                done += step;
-                return step == 0 && wanted > 0 ? -1 : step;
-            }
-        };
+        return new RangeStream(this::read, start, count);
     }
 
     void read(long position, byte[] target, int offset, int count) {

@@ -7,6 +7,7 @@ import dev.marquetry.internal.parquet.codec.Codecs;
 import dev.marquetry.internal.parquet.footer.Codec;
 import dev.marquetry.internal.parquet.page.PageHeader;
 import dev.marquetry.internal.parquet.page.PageType;
+import dev.marquetry.internal.storage.RangeStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.function.Function;
@@ -118,8 +119,8 @@ final class PageReader {
         int plain = plainBytes(header, codecOf(header));
         Codec codec = plain == stored ? Codec.UNCOMPRESSED : codecOf(header);
         return target -> new SequenceInputStream(
-                new RangeStream(chunk.file(), start, plain),
-                Codecs.stream(codec, new RangeStream(chunk.file(), start + plain, stored - plain), target));
+                new RangeStream(chunk.file()::read, start, plain),
+                Codecs.stream(codec, new RangeStream(chunk.file()::read, start + plain, stored - plain), target));
     }
 
     private Codec codecOf(PageHeader header) {

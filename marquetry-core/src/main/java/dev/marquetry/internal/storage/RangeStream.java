@@ -1,16 +1,20 @@
-package dev.marquetry.internal.parquet.read;
+package dev.marquetry.internal.storage;
 
-import dev.marquetry.internal.storage.InputFile;
 import java.io.InputStream;
 
-/** A range of a file as a stream. */
-final class RangeStream extends InputStream {
-    private final InputFile file;
+/** A range of bytes that are read by position, as a stream. */
+public final class RangeStream extends InputStream {
+    /** Reads exactly {@code length} bytes. */
+    public interface Reader {
+        void read(long position, byte[] target, int offset, int length);
+    }
+
+    private final Reader reader;
     private final long end;
     private long position;
 
-    RangeStream(InputFile file, long position, long length) {
-        this.file = file;
+    public RangeStream(Reader reader, long position, long length) {
+        this.reader = reader;
         this.position = position;
         this.end = position + length;
     }
@@ -27,7 +31,7 @@ final class RangeStream extends InputStream {
             return -1;
         }
         int count = (int) Math.min(length, end - position);
-        file.read(position, target, offset, count);
+        reader.read(position, target, offset, count);
         position += count;
         return count;
     }
@@ -35,6 +39,6 @@ final class RangeStream extends InputStream {
     /** A gzip stream goes by this to find a further member. */
     @Override
     public int available() {
-        return (int) (end - position);
+        return (int) Math.min(Integer.MAX_VALUE, end - position);
     }
 }
