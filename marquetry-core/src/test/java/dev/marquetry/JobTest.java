@@ -62,12 +62,10 @@ class JobTest {
     }
 
     @Test
-    void aKeyThatColumnsLeavesOutIsNotCalledUnknown() {
+    void aPartitionKeyThatColumnsLeavesOutIsNotCalledUnknown() {
         Job narrow = Marquetry.read(SAMPLE).columns("l_tax", "l_comment");
         Path output = folder.resolve("out");
 
-        assertThatThrownBy(() -> narrow.sortBy(SortKey.ascending("l_shipdate")).writeTo(output))
-                .hasMessage("--columns leaves out the column that l_shipdate names; add it");
         assertThatThrownBy(() -> narrow.partitionBy("year(l_shipdate)").writeTo(output))
                 .hasMessage("--columns leaves out the column that year(l_shipdate) names; add it");
         assertThatThrownBy(() -> narrow.sortBy(SortKey.ascending("l_shipdat")).writeTo(output))

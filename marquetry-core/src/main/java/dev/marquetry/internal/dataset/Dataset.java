@@ -341,6 +341,20 @@ public final class Dataset implements Source, Input {
     }
 
     @Override
+    public Dataset withSortKeys(List<String> typed) {
+        Projection wider = whole.projection.withSortKeys(whole.table.schema(), typed);
+        for (int added = whole.projection.columns().length; added < wider.columns().length; added++) {
+            whole.table.requireReadable(wider.columns()[added]);
+        }
+        return new Dataset(whole.with(wider), files);
+    }
+
+    @Override
+    public Column sortKey(String typed) {
+        return whole.projection.sortKey(whole.table.schema(), typed);
+    }
+
+    @Override
     public boolean dropsColumns() {
         return whole.projection.columns().length
                 < whole.table.schema().columns().size();

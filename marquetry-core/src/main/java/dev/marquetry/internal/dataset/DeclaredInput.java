@@ -4,6 +4,7 @@ import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.filter.Condition;
 import dev.marquetry.internal.filter.Expression;
 import dev.marquetry.internal.metadata.FooterKeys;
+import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.storage.FileEntry;
 import java.util.HashMap;
@@ -33,6 +34,13 @@ public final class DeclaredInput implements Input {
         this.footerKeys = FooterKeys.of(declaration.footerKeys(), whole, "the input", 1);
     }
 
+    private DeclaredInput(DeclaredInput rows, Projection projection) {
+        this.declaration = rows.declaration;
+        this.projection = projection;
+        this.condition = rows.condition;
+        this.footerKeys = rows.footerKeys;
+    }
+
     /** All the columns that arrive. */
     public Schema declaredSchema() {
         return declaration.schema();
@@ -56,6 +64,16 @@ public final class DeclaredInput implements Input {
     @Override
     public <T> T find(String typed, BiFunction<Schema, String, T> lookup) {
         return projection.find(declaration.schema(), typed, lookup);
+    }
+
+    @Override
+    public DeclaredInput withSortKeys(List<String> typed) {
+        return new DeclaredInput(this, projection.withSortKeys(declaration.schema(), typed));
+    }
+
+    @Override
+    public Column sortKey(String typed) {
+        return projection.sortKey(declaration.schema(), typed);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.marquetry.internal.dataset;
 
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.metadata.FooterKeys;
+import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.storage.FileEntry;
 import java.util.List;
@@ -15,6 +16,12 @@ public sealed interface Input permits Dataset, DeclaredInput {
 
     /** Looks up what a user typed in {@link #schema}, and tells a column that is left out from one that is unknown. */
     <T> T find(String typed, BiFunction<Schema, String, T> lookup);
+
+    /** The same rows with the sort keys that are not chosen as further columns. The chosen keep their numbers. */
+    Input withSortKeys(List<String> typed);
+
+    /** The column of a key that {@link #withSortKeys} was given. */
+    Column sortKey(String typed);
 
     ColumnHistory history(int column);
 

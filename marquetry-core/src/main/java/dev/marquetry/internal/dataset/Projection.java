@@ -2,11 +2,13 @@ package dev.marquetry.internal.dataset;
 
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.schema.ColumnLookup;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.LogicalType;
 import dev.marquetry.internal.schema.Repetition;
 import dev.marquetry.internal.schema.Schema;
+import dev.marquetry.internal.schema.SchemaElement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -68,6 +70,37 @@ record Projection(Schema schema, int[] columns) {
             T unused = lookup.apply(whole, typed);
             throw Failure.usage("--columns leaves out the column that " + typed + " names; add it");
         }
+    }
+
+    /** This, then each sort key that it leaves out as a top-level field of its own, which may repeat a group's name. */
+    Projection withSortKeys(Schema whole, List<String> typed) {
+        Projection wider = this;
+        for (String name : typed) {
+            int column = ColumnLookup.sortKey(whole, name).index();
+            if (Table.indexOf(wider.columns, column) < 0) {
+                wider = wider.plus(whole, column);
+            }
+        }
+        return wider;
+    }
+
+    private Projection plus(Schema whole, int column) {
+        BitSet chosen = new BitSet();
+        chosen.set(column);
+        List<SchemaElement> added =
+                build(whole, whole.root().children(), chosen).schema.elements();
+        List<SchemaElement> elements = new ArrayList<>(schema.elements());
+        elements.set(0, elements.get(0).withChildCount(schema.root().children().size() + 1));
+        elements.addAll(added.subList(1, added.size()));
+        int[] numbers = Arrays.copyOf(columns, columns.length + 1);
+        numbers[columns.length] = column;
+        return new Projection(Schema.of(elements), numbers);
+    }
+
+    /** Finds a sort key, which must be among these columns. */
+    Column sortKey(Schema whole, String typed) {
+        return schema.column(
+                Table.indexOf(columns, ColumnLookup.sortKey(whole, typed).index()));
     }
 
     /** This, without some of its own top-level columns. */

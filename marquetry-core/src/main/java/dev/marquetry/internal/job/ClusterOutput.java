@@ -23,12 +23,13 @@ final class ClusterOutput {
         }
     }
 
-    static Written write(Preparation preparation, Dataset dataset, FolderDestination destination, Resources resources) {
+    static Written write(Preparation preparation, FolderDestination destination, Resources resources) {
         if (!resources.storage().hasFolders(destination.attemptsPlace().parent())) {
             throw Failure.usage(
                     "a cluster cannot write " + preparation.settings().output()
                             + " without one of Hadoop's file systems. Give it as an s3a:// location");
         }
+        Dataset dataset = preparation.source();
         Layout layout = preparation.layout();
         FolderSettings folder = preparation.settings().folder();
         Recipe recipe = new Recipe(

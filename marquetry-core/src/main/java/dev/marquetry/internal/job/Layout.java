@@ -1,14 +1,12 @@
 package dev.marquetry.internal.job;
 
 import dev.marquetry.internal.column.Categories;
-import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.Input;
 import dev.marquetry.internal.engine.DerivedColumn;
 import dev.marquetry.internal.engine.Plan;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.format.FileKind;
-import dev.marquetry.internal.hilbert.HilbertKey;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.metadata.CarriedKeys;
 import dev.marquetry.internal.metadata.Rewrite;
@@ -20,8 +18,6 @@ import dev.marquetry.internal.parquet.footer.SortingColumn;
 import dev.marquetry.internal.parquet.write.ChunkOptions;
 import dev.marquetry.internal.partition.Partitioner;
 import dev.marquetry.internal.schema.Column;
-import dev.marquetry.internal.schema.ColumnLookup;
-import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.schema.SortOrder;
@@ -41,16 +37,13 @@ final class Layout {
     private final RewriteSettings settings;
     private final Partitioning partitioning;
     private final List<Plan.Output> outputs = new ArrayList<>();
-    private final List<Ordering> orderings = new ArrayList<>();
+
+    /** The input's number for each column of the files. */
+    private final List<Integer> sources = new ArrayList<>();
+
+    private final RowOrder order;
     private final Schema schema;
     private final CarriedKeys carried;
-
-    /** A sort key with its columns found: one, or those of a Hilbert curve. */
-    private record Ordering(List<Column> columns, boolean hilbert, boolean descending, boolean nullsFirst) {
-        Key on(int column, SortOrder order) {
-            return new Key(column, order, descending, nullsFirst);
-        }
-    }
 
     Layout(RewriteSettings settings, Input input, Partitioning partitioning, Resources resources) {
         this.settings = settings;
@@ -69,38 +62,31 @@ final class Layout {
             }
         }
         this.schema = folderColumns.isEmpty() ? source : source.withFields(staying, nested -> true);
-        findOrder(input, resources);
-        // A key orders nothing if it came before, or is the same throughout each partition.
-        Set<Integer> seen = new HashSet<>();
-        orderings.removeIf(key -> !key.hilbert
-                && (!seen.add(key.columns.get(0).index())
-                        || partitioning.leavesFiles(key.columns.get(0).index())));
-        boolean reorders = !orderings.isEmpty() || partitioning.partitioner() != null;
-        List<Integer> sources = new ArrayList<>();
+        this.order = new RowOrder(settings, input, partitioning, resources);
+        boolean partitioned = partitioning.partitioner() != null;
         for (Column column : source.columns()) {
             if (!partitioning.leavesFiles(column.index())) {
                 sources.add(column.index());
             }
         }
-        Map<Integer, Categories> categories = findCategories(input, sources);
+        Map<Integer, Categories> categories = findCategories(input);
         this.carried = input.footerKeys()
                 .carry(new Rewrite(
                         schema,
-                        reorders,
+                        partitioned || isOrdered(),
                         settings.input().where() != null,
                         !settings.isFile(),
                         folderColumns,
                         categories));
         ChunkChoices choices = new ChunkChoices(settings, input);
-        boolean partitioned = partitioning.partitioner() != null;
         for (Column output : schema.columns()) {
             int from = sources.get(output.index());
             outputs.add(new Plan.Output(from, choices.of(output, from, categories.get(output.index()), partitioned)));
         }
     }
 
-    /** By output column. {@code sources} gives the dataset's number for each. */
-    private Map<Integer, Categories> findCategories(Input input, List<Integer> sources) {
+    /** By output column. */
+    private Map<Integer, Categories> findCategories(Input input) {
         Map<Integer, Boolean> declared = new HashMap<>();
         for (Map.Entry<Integer, Boolean> column :
                 input.footerKeys().categoricalColumns(schema).entrySet()) {
@@ -111,22 +97,6 @@ final class Layout {
             input.categories(declared).forEach((column, found) -> categories.put(sources.indexOf(column), found));
         }
         return categories;
-    }
-
-    /** Without sort keys, a compaction merges its input in the order that all of it declares. */
-    private void findOrder(Input input, Resources resources) {
-        for (KeySetting key : settings.sortKeys()) {
-            List<Column> columns = new ArrayList<>();
-            key.columns().forEach(name -> columns.add(input.find(name, ColumnLookup::sortKey)));
-            orderings.add(new Ordering(columns, key.hilbert(), key.descending(), key.nullsFirst()));
-        }
-        if (orderings.isEmpty() && settings.folder().partitionKeys() == null && input instanceof Dataset dataset) {
-            for (SortingColumn key : DeclaredOrder.of(dataset, resources)) {
-                Column column = input.schema().column(key.column());
-
-                orderings.add(new Ordering(List.of(column), false, key.descending(), key.nullsFirst()));
-            }
-        }
     }
 
     Schema schema() {
@@ -148,16 +118,12 @@ final class Layout {
     }
 
     boolean isOrdered() {
-        return !orderings.isEmpty();
+        return !order.isEmpty();
     }
 
     /** Whether {@link #plan} depends on the rows. */
     boolean samplesRows() {
-        boolean samples = false;
-        for (Ordering ordering : orderings) {
-            samples |= ordering.hilbert;
-        }
-        return samples;
+        return order.samplesRows();
     }
 
     FileLimits fileLimits() {
@@ -177,62 +143,24 @@ final class Layout {
         return carried.notes();
     }
 
-    /** The order within a partition, as a user would type it. */
-    List<KeySetting> order() {
-        List<KeySetting> order = new ArrayList<>();
-        for (Ordering ordering : orderings) {
-            List<String> names = new ArrayList<>();
-            ordering.columns.forEach(column -> names.add(ColumnNames.quote(column.path())));
-            order.add(new KeySetting(names, ordering.hilbert, ordering.descending, ordering.nullsFirst));
-        }
+    RowOrder order() {
         return order;
     }
 
-    /** The order within a partition, in the dataset's column numbers, up to any Hilbert key. */
-    private List<Key> plainKeys() {
-        List<Key> keys = new ArrayList<>();
-        for (int i = 0; i < orderings.size() && !orderings.get(i).hilbert; i++) {
-            Column column = orderings.get(i).columns.get(0);
-            keys.add(orderings.get(i).on(column.index(), column.order()));
-        }
-        return keys;
-    }
-
-    /** The order that row groups declare. It stops at INT96, which has no order in a file that all readers accept. */
     List<SortingColumn> declaredOrder() {
-        List<SortingColumn> order = new ArrayList<>();
-        for (Key key : plainKeys()) {
-            if (key.order() == SortOrder.INT96) {
-                break;
-            }
-            int output = 0;
-            while (outputs.get(output).column() != key.column()) {
-                output++;
-            }
-            order.add(new SortingColumn(output, key.descending(), key.nullsFirst()));
-        }
-        return order;
+        return order.declared(sources);
     }
 
-    /** The engine's plan. For a Hilbert key, this reads its columns once. */
+    /** The engine's plan for a source that has the sort keys. For a Hilbert key, this reads its columns once. */
     Plan plan(Source source, Resources resources) {
-        int sourceColumns = source.schema().columns().size();
         List<DerivedColumn> derived = new ArrayList<>();
         List<Key> keys = new ArrayList<>();
         Partitioner partitioner = partitioning.partitioner();
         if (partitioner != null) {
-            keys.add(Key.ascending(sourceColumns, SortOrder.SIGNED));
+            keys.add(Key.ascending(source.schema().columns().size(), SortOrder.SIGNED));
             derived.add(partitioner);
         }
-        for (Ordering ordering : orderings) {
-            if (ordering.hilbert) {
-                keys.add(ordering.on(sourceColumns + derived.size(), SortOrder.SIGNED));
-                derived.add(HilbertKey.of(ordering.columns, source, resources));
-            } else {
-                Column column = ordering.columns.get(0);
-                keys.add(ordering.on(column.index(), column.order()));
-            }
-        }
+        order.addKeys(keys, derived, source, resources);
         FileLimits limits = fileLimits();
         return new Plan(
                 outputs,
@@ -243,6 +171,6 @@ final class Layout {
                 settings.rowGroupBytes(),
                 limits.rows(),
                 limits.bytes(),
-                orderings.isEmpty() && limits.rows() == Long.MAX_VALUE && settings.acceptsInputEncoding());
+                order.isEmpty() && limits.rows() == Long.MAX_VALUE && settings.acceptsInputEncoding());
     }
 }

@@ -27,19 +27,14 @@ public final class PlanJob {
         return Jobs.run(settings.input(), storage, meter, resources -> {
             Preparation preparation = Preparation.of(settings, resources);
             Dataset dataset = preparation.dataset();
-            long stored = 0;
-            long decoded = 0;
-            for (int column = 0; column < dataset.schema().columns().size(); column++) {
-                stored += dataset.weight(column).storedBytes();
-                decoded += dataset.weight(column).decodedBytes();
-            }
+            long decoded = preparation.source().decodedBytes();
             boolean holdsRows = preparation.layout().isOrdered()
                     || preparation.partitioning().partitioner() != null;
             return new PlanReport(
                     dataset.fileCount(),
                     dataset.bytes(),
                     dataset.rows(),
-                    stored,
+                    dataset.storedBytes(),
                     holdsRows ? Math.max(0, decoded - resources.budget().limit() / 2) : 0,
                     preparation.partitioning().folderNames(),
                     locations(deleted(preparation, resources)),

@@ -90,6 +90,11 @@ record Preparation(
         return (Dataset) input;
     }
 
+    /** What the engine reads of that: the chosen columns and the sort keys. */
+    Dataset source() {
+        return dataset().withSortKeys(settings.sortColumns());
+    }
+
     /** Every file and folder that was given, read or not. */
     List<FileEntry> allInputs() {
         List<FileEntry> inputs = new ArrayList<>(leftAlone);

@@ -64,7 +64,7 @@ public final class RewriteJob {
             }
             return run(
                     preparation,
-                    new Reading(preparation.dataset(), preparation.layout(), resources),
+                    new Reading(preparation.source(), preparation.layout(), resources),
                     recovery,
                     resources);
         });
@@ -149,8 +149,7 @@ public final class RewriteJob {
         try (Tapes tapes = new Tapes(resources.budget(), scratch)) {
             written = resources.scheduler() == null
                     ? writeHere(destination, tapes, scratch)
-                    : ClusterOutput.write(
-                            preparation, preparation.dataset(), (FolderDestination) destination, resources);
+                    : ClusterOutput.write(preparation, (FolderDestination) destination, resources);
             files = destination.files();
             reconcile(written.engine().rows(), files);
             if (settings.verify() && !files.isEmpty()) {
@@ -185,6 +184,8 @@ public final class RewriteJob {
 
     private void verify(Dataset staged, List<String> notes) {
         List<Column> unchecked = new ArrayList<>(preparation.partitioning().heldByOutputPath());
+        RowOrder order = preparation.layout().order();
+        unchecked.addAll(order.unwritten());
         List<Column> merged = new ArrayList<>();
         for (Column column : preparation.partitioning().mergedByFolders()) {
             String name = ColumnNames.quote(column.path());
@@ -192,11 +193,8 @@ public final class RewriteJob {
             merged.add(ColumnLookup.column(staged.schema(), name));
             notes.add("column " + name + " is not verified, since some of its values share a folder");
         }
-        notes.addAll(VerifyJob.requireTrue(
-                intake.again(unchecked),
-                staged.without(merged),
-                preparation.layout().order(),
-                resources));
+        List<KeySetting> keys = order.checkable(notes);
+        notes.addAll(VerifyJob.requireTrue(intake.again(unchecked), staged.without(merged), keys, resources));
     }
 
     /** The last guard before anything is replaced: every row that was read, and should have been, is in a file. */

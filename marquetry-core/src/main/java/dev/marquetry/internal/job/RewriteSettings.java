@@ -3,6 +3,7 @@ package dev.marquetry.internal.job;
 import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.output.commit.ExistingOutput;
 import dev.marquetry.internal.parquet.codec.CompressionSetting;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,15 @@ public record RewriteSettings(
     /** Whether the output is one file, and not a folder. */
     boolean isFile() {
         return FileKind.ofName(output) != null;
+    }
+
+    /** The columns of all sort keys, as typed. */
+    List<String> sortColumns() {
+        List<String> columns = new ArrayList<>();
+        for (KeySetting key : sortKeys) {
+            columns.addAll(key.columns());
+        }
+        return columns;
     }
 
     /** Whether chunks that have the chosen codec are as the user wants them. A file does not record its level. */

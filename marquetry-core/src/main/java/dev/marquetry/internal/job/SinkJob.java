@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class SinkJob implements AutoCloseable {
     private final RewriteSettings settings;
     private final DeclaredInput input;
+    private final DeclaredInput source;
     private final Inbox inbox;
     private final Background background;
     private final CountDownLatch started = new CountDownLatch(1);
@@ -48,7 +49,8 @@ public final class SinkJob implements AutoCloseable {
     private SinkJob(RewriteSettings settings, DeclaredInput input, Storage storage, Meter meter) {
         this.settings = settings;
         this.input = input;
-        this.inbox = new Inbox(input.schema());
+        this.source = input.withSortKeys(settings.sortColumns());
+        this.inbox = new Inbox(source.schema());
         this.background = new Background("marquetry-sink", meter, () -> run(storage, meter));
     }
 
@@ -182,7 +184,7 @@ public final class SinkJob implements AutoCloseable {
         Arrivals(Layout layout, Resources resources) {
             this.layout = layout;
             this.resources = resources;
-            this.all = Delivery.empty(input.schema());
+            this.all = Delivery.empty(source.schema());
         }
 
         @Override
@@ -192,7 +194,7 @@ public final class SinkJob implements AutoCloseable {
             Packer.Appetite appetite = readsTwice
                     ? Packer.Appetite.ALL
                     : layout.isOrdered() ? Packer.Appetite.GROWING : Packer.Appetite.STEADY;
-            Packer writer = new Packer(input, inbox, appetite, tapes, resources);
+            Packer writer = new Packer(source, inbox, appetite, tapes, resources);
             try (inbox) {
                 resources.meter().begin(Meter.Phase.READ, Meter.UNKNOWN);
                 packer = writer;
