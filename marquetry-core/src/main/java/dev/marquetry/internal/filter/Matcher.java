@@ -11,7 +11,7 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.memory.ByteSink;
 import dev.marquetry.internal.order.NumberWords;
-import dev.marquetry.internal.parquet.read.EntryTest;
+import dev.marquetry.internal.parquet.read.ValueTest;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.SortOrder;
 import java.util.Arrays;
@@ -92,17 +92,17 @@ final class Matcher implements AutoCloseable {
         testNumbers(set, batch, numbers.size(), flags);
     }
 
-    /** A test of a set's members, for a reader to apply to its dictionaries. */
-    EntryTest entryTest(ValueSet set) {
-        return new EntryTest() {
+    /** A test of a set's members, for a reader to apply to its pages. */
+    ValueTest valueTest(ValueSet set) {
+        return new ValueTest() {
             @Override
             public void testNumbers(long[] numbers, int count, byte[] flags) {
                 Matcher.this.testNumbers(set, numbers, count, flags);
             }
 
             @Override
-            public void testBytes(Binaries values, byte[] flags) {
-                Matcher.testBytes(set, values, 0, flags);
+            public boolean passes(byte[] data, int offset, int length) {
+                return set.contains(data, offset, length);
             }
         };
     }
@@ -149,7 +149,7 @@ final class Matcher implements AutoCloseable {
     private static void testBytes(ValueSet set, Binaries values, int from, byte[] flags) {
         byte[] data = values.data();
         for (int i = from; i < values.size(); i++) {
-            flags[i] = flag(set.holdsAfter(set.rank(data, values.offset(i), values.length(i))));
+            flags[i] = flag(set.contains(data, values.offset(i), values.length(i)));
         }
     }
 

@@ -1,41 +1,54 @@
 package dev.marquetry.internal.filter;
 
-import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.SharedDictionary;
-import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
-import dev.marquetry.internal.memory.Bytes;
-import dev.marquetry.internal.parquet.read.EntryTest;
+import dev.marquetry.internal.parquet.read.Bitmap;
+import dev.marquetry.internal.parquet.read.Sieve;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** Tests the rows that metadata could not decide, a window at a time. A column is decoded once, where it is tested. */
+/**
+ * Tests the rows that metadata could not decide, a window at a time. Each part of a junction sees only the rows that
+ * the parts before it left open, and the parts that have decided the most rows for their cost go first.
+ */
 public final class RowFilter {
-    /** Opens a column of the row group. */
+    /** The columns of the row group. */
     public interface Columns {
         /** A reader of the rows of {@code stretches}, one after another. */
         ColumnReader read(Column column, List<Stretch> stretches, SharedDictionary dictionary, Arena arena);
+
+        /** What a row takes of its pages before compression. Without pages, columns count as alike. */
+        default double bytesPerRow(Column column) {
+            return Long.BYTES;
+        }
     }
 
+    /** Sifting the same pages several times beats decoding them once, for so few tests of so narrow a column. */
+    private static final int FEW_TESTS = 8;
+
+    private static final int NARROW_BYTES = 3;
+
+    private final Columns columns;
     private final Resources resources;
     private final Arena arena;
-    private final Map<Integer, Tested> tested = new HashMap<>();
+    private final List<TestedColumn> readers = new ArrayList<>();
+    private final IdentityHashMap<Condition, TestedColumn> readerOfTest = new IdentityHashMap<>();
 
-    /** The flags of each depth of the condition. */
-    private final List<byte[]> flags = new ArrayList<>();
+    /** What each test has seen, which outlasts the stretch. */
+    private final IdentityHashMap<Condition, Score> scores = new IdentityHashMap<>();
 
-    private RowFilter(Resources resources, Arena arena) {
+    /** The window's candidates, and then two for each depth of the condition. */
+    private final List<Bitmap> bitmaps = new ArrayList<>();
+
+    private RowFilter(Columns columns, Resources resources, Arena arena) {
+        this.columns = columns;
         this.resources = resources;
         this.arena = arena;
     }
@@ -43,152 +56,172 @@ public final class RowFilter {
     /** Chooses the rows of some stretches that satisfy their conditions. */
     public static void choose(List<Stretch> stretches, Columns columns, RowMask mask, Resources resources) {
         try (Arena arena = resources.budget().open()) {
-            RowFilter filter = new RowFilter(resources, arena);
+            RowFilter filter = new RowFilter(columns, resources, arena);
             try {
-                List<List<Tested>> needs = new ArrayList<>();
-                for (Stretch stretch : stretches) {
-                    needs.add(filter.enlist(stretch, columns));
-                }
-                for (int i = 0; i < stretches.size(); i++) {
-                    filter.choose(stretches.get(i), needs.get(i), mask);
-                }
+                filter.choose(stretches, mask);
             } finally {
-                filter.tested.values().forEach(Tested::close);
+                for (TestedColumn column : filter.readers) {
+                    column.close();
+                }
             }
         }
     }
 
-    /** Adds a stretch to each column that it tests, and returns those. */
-    private List<Tested> enlist(Stretch stretch, Columns columns) {
-        Set<Tested> needed = new LinkedHashSet<>();
-        var unused = stretch.condition().reduce(test -> {
-            Tested column = tested.computeIfAbsent(test.column().index(), index -> new Tested(test.column(), columns));
-            column.tests.add(test);
-            if (needed.add(column)) {
-                column.stretches.add(stretch);
+    private void choose(List<Stretch> stretches, RowMask mask) {
+        addReaders(stretches);
+        List<List<TestedColumn>> needs = new ArrayList<>();
+        for (Stretch stretch : stretches) {
+            List<TestedColumn> needed = new ArrayList<>();
+            for (Condition.Test test : testsOf(stretch.condition(), new ArrayList<>())) {
+                if (readerOf(test).enlist(stretch, test)) {
+                    needed.add(readerOf(test));
+                }
             }
-            return test;
-        });
-        return List.copyOf(needed);
+            needs.add(needed);
+        }
+        for (TestedColumn column : readers) {
+            column.open();
+        }
+        for (int i = 0; i < stretches.size(); i++) {
+            choose(stretches.get(i), needs.get(i), mask);
+        }
     }
 
-    private void choose(Stretch stretch, List<Tested> needed, RowMask mask) {
-        if (needed.isEmpty()) {
-            mask.chooseAll(stretch.first(), stretch.rows());
-            return;
+    private static List<Condition.Test> testsOf(Condition condition, List<Condition.Test> found) {
+        if (condition instanceof Condition.Junction junction) {
+            for (Condition part : junction.parts()) {
+                testsOf(part, found);
+            }
+        } else if (condition instanceof Condition.Test test) {
+            found.add(test);
         }
+        return found;
+    }
+
+    private void addReaders(List<Stretch> stretches) {
+        Map<Integer, List<Condition.Test>> byColumn = new HashMap<>();
+        for (Stretch stretch : stretches) {
+            for (Condition.Test test : testsOf(stretch.condition(), new ArrayList<>())) {
+                if (scores.putIfAbsent(test, new Score()) == null) {
+                    byColumn.computeIfAbsent(test.column().index(), unused -> new ArrayList<>())
+                            .add(test);
+                }
+            }
+        }
+        for (List<Condition.Test> tests : byColumn.values()) {
+            Column column = tests.get(0).column();
+            boolean shared = tests.size() > FEW_TESTS || columns.bytesPerRow(column) > NARROW_BYTES;
+            for (int i = 0; i < tests.size(); i++) {
+                if (i == 0 || !shared) {
+                    readers.add(new TestedColumn(column, columns, resources.budget(), arena));
+                }
+                readerOfTest.put(tests.get(i), readers.get(readers.size() - 1));
+            }
+        }
+    }
+
+    private TestedColumn readerOf(Condition test) {
+        return Objects.requireNonNull(readerOfTest.get(test));
+    }
+
+    private void choose(Stretch stretch, List<TestedColumn> needed, RowMask mask) {
+        Step step = needed.isEmpty() ? null : new Step(stretch.condition());
+        Bitmap candidates = bitmap(0);
         for (long done = 0; done < stretch.rows(); ) {
             resources.workers().checkStopped();
-            int rows = (int) Math.min(Window.MOST_ROWS, stretch.rows() - done);
-            for (Tested column : needed) {
+            int rows = (int) Math.min(Sieve.MOST_ROWS, stretch.rows() - done);
+            for (TestedColumn column : needed) {
                 rows = Math.min(rows, column.mostRows());
             }
+            candidates.fill(rows);
             try (Arena scratch = arena.open()) {
-                for (Tested column : needed) {
-                    column.read(rows, scratch);
+                for (TestedColumn column : needed) {
+                    column.advance(rows, scratch);
                 }
-                mask.choose(stretch.first() + done, rows, test(stretch.condition(), rows, 0));
+                if (step != null) {
+                    step.apply(candidates, rows, 1);
+                }
             }
+            mask.choose(stretch.first() + done, rows, candidates);
             done += rows;
         }
     }
 
-    private byte[] test(Condition condition, int rows, int depth) {
-        if (depth == flags.size()) {
-            flags.add(arena.bytes(Window.MOST_ROWS));
+    private Bitmap bitmap(int index) {
+        while (bitmaps.size() <= index) {
+            bitmaps.add(new Bitmap(Sieve.MOST_ROWS, arena));
         }
-        if (condition instanceof Condition.Test test) {
-            Tested column = Objects.requireNonNull(tested.get(test.column().index()));
-            column.test(test, rows, flags.get(depth));
-            return flags.get(depth);
-        }
-        Condition.Junction junction = (Condition.Junction) condition;
-        byte[] result = test(junction.parts().get(0), rows, depth);
-        for (Condition part : junction.parts().subList(1, junction.parts().size())) {
-            byte[] other = test(part, rows, depth + 1);
-            for (int i = 0; i < rows; i += Long.BYTES) {
-                long left = Bytes.getLong(result, i);
-                long right = Bytes.getLong(other, i);
-                Bytes.putLong(result, i, junction.all() ? left & right : left | right);
-            }
-        }
-        return result;
+        return bitmaps.get(index);
     }
 
-    /** One tested column, and its place in the stretches that test it. */
-    private final class Tested {
-        private final Column column;
-        private final Columns columns;
-        private final Matcher matcher;
-        private final List<Stretch> stretches = new ArrayList<>();
-        private final Window window = new Window();
-        private final Set<Condition.Test> tests = Collections.newSetFromMap(new IdentityHashMap<>());
-        private @Nullable ColumnReader reader;
+    /** The rows that a condition was given, and those that passed. It starts at one in two. */
+    private static final class Score {
+        private long given = 2;
+        private long passed = 1;
+    }
 
-        /** A column with just one test, of its values, is decided as it is read: by the reader, where that can. */
-        private @Nullable EntryTest entryTest;
+    /** A test, or a junction with its parts in the order to apply them. */
+    private final class Step implements Comparable<Step> {
+        private final Condition condition;
+        private final Score score;
+        private final List<Step> parts = new ArrayList<>();
 
-        private byte[] decided = {};
+        /** In bytes for each row. Even a constant column costs a bit. */
+        private double cost = 1.0 / Byte.SIZE;
 
-        /** The window's rows of any other column. */
-        private @Nullable Vector latest;
+        /** What it costs to decide a row of the junction that this is a part of. */
+        private double price;
 
-        Tested(Column column, Columns columns) {
-            this.column = column;
-            this.columns = columns;
-            this.matcher = new Matcher(column, resources.budget());
-        }
-
-        void read(int rows, Arena scratch) {
-            if (reader == null) {
-                reader = columns.read(column, stretches, matcher.dictionary(), arena);
-                if (tests.size() == 1 && tests.iterator().next() instanceof Condition.Member member) {
-                    entryTest = matcher.entryTest(member.values());
-                    decided = arena.bytes(Window.MOST_ROWS);
+        Step(Condition condition) {
+            this.condition = condition;
+            if (condition instanceof Condition.Junction junction) {
+                score = new Score();
+                for (Condition part : junction.parts()) {
+                    Step step = new Step(part);
+                    parts.add(step);
+                    cost += step.cost;
                 }
-            }
-            if (entryTest == null) {
-                latest = decode(reader, rows, scratch);
-                return;
-            }
-            for (int done = 0, count; done < rows; done += count) {
-                count = reader.test(entryTest, rows - done, decided, done);
-                if (count == 0) {
-                    count = Math.min(rows - done, window.rows());
-                    try (Arena step = scratch.open()) {
-                        byte[] some = step.bytes(count);
-                        matcher.test(tests.iterator().next(), decode(reader, count, step), some);
-                        System.arraycopy(some, 0, decided, done, count);
-                    }
-                }
-            }
-        }
-
-        private Vector decode(ColumnReader source, int rows, Arena scratch) {
-            Vector vector = new Vector(Shape.of(column), rows, scratch).keepWide();
-            source.read(rows, vector);
-            window.fit(vector);
-            return vector;
-        }
-
-        /** The most rows that it can take at once. */
-        int mostRows() {
-            return entryTest == null ? window.rows() : Window.MOST_ROWS;
-        }
-
-        void test(Condition.Test test, int rows, byte[] target) {
-            if (entryTest == null) {
-                matcher.test(test, Objects.requireNonNull(latest), target);
             } else {
-                System.arraycopy(decided, 0, target, 0, rows);
+                score = Objects.requireNonNull(scores.get(condition));
+                cost += readerOf(condition).bytesPerRow();
             }
         }
 
-        void close() {
-            if (reader != null) {
-                reader.close();
+        /** Clears the candidates that fail. The bitmaps from {@code spare} on are free to use. */
+        void apply(Bitmap candidates, int rows, int spare) {
+            score.given += candidates.count(0, rows);
+            if (!(condition instanceof Condition.Junction junction)) {
+                readerOf(condition).apply((Condition.Test) condition, candidates, rows);
+            } else if (junction.all()) {
+                for (Step part : ordered(true)) {
+                    part.apply(candidates, rows, spare);
+                }
+            } else {
+                Bitmap failing = bitmap(spare);
+                Bitmap trial = bitmap(spare + 1);
+                failing.copy(candidates, rows);
+                for (Step part : ordered(false)) {
+                    trial.copy(failing, rows);
+                    part.apply(trial, rows, spare + 2);
+                    failing.remove(trial, rows);
+                }
+                candidates.remove(failing, rows);
             }
-            matcher.close();
+            score.passed += candidates.count(0, rows);
+        }
+
+        private List<Step> ordered(boolean all) {
+            for (Step part : parts) {
+                Score seen = part.score;
+                part.price = part.cost * seen.given / (all ? seen.given - seen.passed : seen.passed);
+            }
+            parts.sort(null);
+            return parts;
+        }
+
+        @Override
+        public int compareTo(Step other) {
+            return Double.compare(price, other.price);
         }
     }
 }

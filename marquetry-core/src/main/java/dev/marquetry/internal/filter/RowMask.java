@@ -2,13 +2,11 @@ package dev.marquetry.internal.filter;
 
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Bytes;
+import dev.marquetry.internal.parquet.read.Bitmap;
 import java.util.Arrays;
 
 /** One bit for each of some consecutive rows of a row group. Filled by one thread, then only read. */
 public final class RowMask {
-    /** Gathers the lowest bit of each byte of a word into its highest byte. */
-    private static final long GATHER = 0x0102040810204080L;
-
     /** So many words without a row end a span: passing over them is cheaper than decoding, and may spare a page. */
     private static final int GAP_WORDS = 16;
 
@@ -69,21 +67,10 @@ public final class RowMask {
         }
     }
 
-    void chooseAll(long row, long rows) {
-        for (long done = 0; done < rows; done += Long.SIZE) {
-            choose(row + done, Bytes.mask((int) Math.min(Long.SIZE, rows - done)));
-        }
-    }
-
-    /** Chooses the rows whose flag is 1. The flags have an arena's padding, which is cleared. */
-    void choose(long row, int rows, byte[] flags) {
-        Arrays.fill(flags, rows, rows + Long.SIZE, (byte) 0);
+    /** Chooses the rows whose bit is set. */
+    void choose(long row, int rows, Bitmap chosen) {
         for (int done = 0; done < rows; done += Long.SIZE) {
-            long bits = 0;
-            for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-                bits |= ((Bytes.getLong(flags, done + shift) * GATHER) >>> (Long.SIZE - Byte.SIZE)) << shift;
-            }
-            choose(row + done, bits);
+            choose(row + done, chosen.get(done, Math.min(Long.SIZE, rows - done)));
         }
     }
 

@@ -93,6 +93,10 @@ public final class ValueSet {
         return holdsAfter(rank(value));
     }
 
+    boolean contains(byte[] data, int offset, int length) {
+        return holdsAfter(rank(data, offset, length));
+    }
+
     /** How many cuts are at or below a value. */
     int rank(Scalar value) {
         if (value instanceof Scalar.Binary binary) {

@@ -144,6 +144,48 @@ class FilterPropertyTest {
         check(random, "hive_partitioning=false", literals);
     }
 
+    /** Pages outlast windows, indexes take from 1 to 15 bits or give way to PLAIN, and the tested columns are kept. */
+    @Property(tries = 1, seed = "3")
+    void longPagesOfEveryIndexWidth(@ForAll long seed) throws SQLException {
+        Random random = new Random(seed);
+        StringBuilder select = new StringBuilder("SELECT range AS id");
+        Map<String, List<String>> literals = new TreeMap<>();
+        for (int distinct : List.of(2, 3, 7, 16, 60, 200, 5000, 20_000, 1_000_000)) {
+            for (String type : List.of("n", "s")) {
+                int nulls = List.of(0, 0, 5, 90).get(random.nextInt(4));
+                String run = "CASE WHEN range % 5000 < 700 THEN range // 90 ELSE range END";
+                String draw = "hash(" + run + " + " + random.nextInt(1 << 20) + ")";
+                select.append(", CASE WHEN %1$s %% 101 >= %2$d THEN (%1$s %% %3$d)::%4$s END AS %5$s%3$d"
+                        .formatted(draw, nulls, distinct, type.equals("n") ? "INT" : "TEXT", type));
+                literals.put(type + distinct, split("'0'|'1'|'" + distinct / 20 + "'|'" + distinct / 2 + "'"));
+            }
+        }
+        Path file = folder.resolve("a.parquet");
+        Samples.duckDb("COPY (" + select + " FROM range(40000)) TO " + DuckDb.literal(file)
+                + " (DICTIONARY_SIZE_LIMIT 25000)");
+        List<String> shown = List.of("id", "n1000000", "s5000");
+        Samples.Contents all = Samples.read(new DatasetRequest(List.of(file.toString()), shown, null, null));
+        try (DuckDb duck = new DuckDb()) {
+            RandomFilter filters = new RandomFilter(random, literals);
+            for (int i = 0; i < 2 * FILTERS; i++) {
+                String filter = filters.next(random.nextInt(4));
+                List<String> ids =
+                        duck.query("SELECT id FROM " + DuckDb.literal(file) + " WHERE " + filter + " ORDER BY id");
+                Samples.Contents found =
+                        Samples.read(new DatasetRequest(List.of(file.toString()), shown, filter, null));
+                for (String column : shown) {
+                    List<String> values = all.column(column);
+                    List<String> expected = ids.stream()
+                            .map(id -> values.get(Integer.parseInt(id)))
+                            .toList();
+                    assertThat(found.column(column).equals(expected))
+                            .as("%s where %s", column, filter)
+                            .isTrue();
+                }
+            }
+        }
+    }
+
     /** Every other file has narrower types, and lacks a column. Values come in runs, so that pages can be skipped. */
     private static void writeIndexed(Path file, int number, Random random) {
         boolean old = number % 2 == 0;

@@ -5,11 +5,14 @@ import dev.marquetry.internal.filter.Skipping;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.parquet.read.Chunk;
+import dev.marquetry.internal.parquet.read.ChunkReader;
+import dev.marquetry.internal.parquet.read.KeptPages;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.storage.Storage;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +23,9 @@ final class OpenPiece implements AutoCloseable {
     private final SharedFooters.Loan loan;
     private final InputFile input;
     private final Footer footer;
+    private final BitSet keptColumns = new BitSet();
     private List<RowRange> ranges;
+    private @Nullable KeptPages keptPages;
 
     /** Takes over an open file. */
     OpenPiece(Piece piece, InputFile input, SharedFooters footers) {
@@ -83,6 +88,18 @@ final class OpenPiece implements AutoCloseable {
     /** Leaves only some rows. Called before any other thread sees the piece. */
     void narrow(List<RowRange> matching) {
         ranges = matching;
+    }
+
+    /** Has the readers of a stored column share their pages. Called before any other thread sees the piece. */
+    void keep(int column, KeptPages pages) {
+        keptColumns.set(column);
+        keptPages = pages;
+    }
+
+    void sharePages(int column, ChunkReader reader) {
+        if (keptPages != null && keptColumns.get(column)) {
+            reader.share(keptPages);
+        }
     }
 
     Skipping skipping(Arena arena) {

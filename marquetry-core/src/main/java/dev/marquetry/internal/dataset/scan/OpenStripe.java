@@ -8,6 +8,7 @@ import dev.marquetry.internal.fetch.RemoteFile;
 import dev.marquetry.internal.fetch.Wanted;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.read.Chunk;
+import dev.marquetry.internal.parquet.read.KeptPages;
 import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.source.StripeReader;
 import java.util.ArrayList;
@@ -34,21 +35,24 @@ final class OpenStripe implements StripeReader {
         this.loadedFiles = loadedFiles;
     }
 
-    void addAll(List<Piece> all) {
+    void addAll(List<Piece> all, long spareBytes) {
         scan.start(all, started);
+        long room = spareBytes;
         for (Piece piece : all) {
             scan.resources().workers().checkStopped();
-            add(piece);
+            KeptPages kept = new KeptPages(room, loadedFiles);
+            add(piece, kept);
+            room = kept.seal();
         }
     }
 
-    private void add(Piece piece) {
+    private void add(Piece piece, KeptPages kept) {
         OpenPiece open = scan.open(piece, started.remove(piece), loadedFiles);
         pieces.add(open);
         if (open.partlyFetched() != null) {
             awaitsPlan = true;
         }
-        scan.filter().apply(open, scan, loadedFiles);
+        scan.filter().apply(open, scan, kept, loadedFiles);
         rows += open.rows();
         dropsRows |= open.rows() < piece.rows();
     }

@@ -16,6 +16,7 @@ import dev.marquetry.internal.source.Stripe;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Scan {
     private final Schema schema;
     private final int[] chosen;
+    private final BitSet given = new BitSet();
     private final ScanFilter filter;
     private final Resources resources;
     private final SharedFooters footers;
@@ -34,6 +36,9 @@ public final class Scan {
     public Scan(Schema schema, int[] chosen, ScanFilter filter, SchemaCache schemas, Resources resources) {
         this.schema = schema;
         this.chosen = chosen;
+        for (int column : chosen) {
+            given.set(column);
+        }
         this.filter = filter;
         this.resources = resources;
         this.footers = new SharedFooters(resources.budget(), schemas);
@@ -65,6 +70,10 @@ public final class Scan {
     /** The number in the whole schema of a column that stripes give. */
     int chosen(int column) {
         return chosen[column];
+    }
+
+    boolean gives(int column) {
+        return given.get(column);
     }
 
     int width() {

@@ -1,6 +1,7 @@
 package dev.marquetry.internal.dataset.scan;
 
 import dev.marquetry.internal.column.Shape;
+import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.summary.Summariser;
 import dev.marquetry.internal.dataset.union.Origin;
@@ -17,7 +18,10 @@ import dev.marquetry.internal.filter.Stretch;
 import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.footer.Footer;
+import dev.marquetry.internal.parquet.read.Chunk;
+import dev.marquetry.internal.parquet.read.KeptPages;
 import dev.marquetry.internal.schema.Column;
+import dev.marquetry.internal.source.ColumnReader;
 import dev.marquetry.internal.storage.InputFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,10 +69,15 @@ public final class ScanFilter {
     }
 
     /** Narrows a piece to its matching rows. Their masks live in the arena. */
-    void apply(OpenPiece piece, Scan scan, Arena arena) {
+    void apply(OpenPiece piece, Scan scan, KeptPages kept, Arena arena) {
         Condition left = inFile(piece.file());
         if (left == Condition.Constant.TRUE) {
             return;
+        }
+        for (int column : left.columns()) {
+            if (scan.gives(column) && piece.file().origin(column) instanceof Origin.Stored stored) {
+                piece.keep(stored.column(), kept);
+            }
         }
         Skipping skipping = piece.skipping(arena);
         List<List<Stretch>> candidates = new ArrayList<>();
@@ -81,12 +90,12 @@ public final class ScanFilter {
             throw Summariser.placed(failure, piece.file().entry());
         }
         if (piece.partlyFetched() == null) {
-            test(piece, candidates, scan, arena);
+            test(piece, candidates, scan, kept, arena);
             return;
         }
         ReadAhead readAhead = new ReadAhead(List.of(tested(piece, candidates, left, arena)), scan.resources());
         try (readAhead) {
-            test(piece, candidates, scan, arena);
+            test(piece, candidates, scan, kept, arena);
         }
     }
 
@@ -103,7 +112,8 @@ public final class ScanFilter {
         return wanted;
     }
 
-    private static void test(OpenPiece piece, List<List<Stretch>> stretchesOfRanges, Scan scan, Arena arena) {
+    private static void test(
+            OpenPiece piece, List<List<Stretch>> stretchesOfRanges, Scan scan, KeptPages kept, Arena arena) {
         List<RowRange> matching = new ArrayList<>();
         for (int i = 0; i < stretchesOfRanges.size(); i++) {
             RowRange range = piece.ranges().get(i);
@@ -112,12 +122,8 @@ public final class ScanFilter {
                 continue;
             }
             RowMask mask = new RowMask(range.first(), range.rows(), arena);
-            RowFilter.choose(
-                    candidates,
-                    (column, stretches, dictionary, readerArena) -> scan.read(
-                            piece, ranges(range.rowGroup(), stretches), column.index(), dictionary, readerArena),
-                    mask,
-                    scan.resources());
+            RowFilter.choose(candidates, new RowGroupColumns(scan, piece, range.rowGroup()), mask, scan.resources());
+            kept.settle(mask.count() > 0);
             if (mask.count() == range.rows()) {
                 matching.add(range);
                 mask.release(arena);
@@ -128,6 +134,26 @@ public final class ScanFilter {
             }
         }
         piece.narrow(matching);
+    }
+
+    private record RowGroupColumns(Scan scan, OpenPiece piece, int rowGroup) implements RowFilter.Columns {
+        @Override
+        public ColumnReader read(Column column, List<Stretch> stretches, SharedDictionary dictionary, Arena arena) {
+            return scan.read(piece, ranges(rowGroup, stretches), column.index(), dictionary, arena);
+        }
+
+        @Override
+        public double bytesPerRow(Column column) {
+            if (!(piece.file().origin(column.index()) instanceof Origin.Stored stored)) {
+                return 0;
+            }
+            try {
+                Chunk chunk = piece.chunk(rowGroup, stored.column());
+                return (double) chunk.metadata().uncompressedSize() / chunk.rows();
+            } catch (Failure failure) {
+                throw Summariser.placed(failure, piece.file().entry());
+            }
+        }
     }
 
     private static List<RowRange> ranges(int rowGroup, List<Stretch> stretches) {

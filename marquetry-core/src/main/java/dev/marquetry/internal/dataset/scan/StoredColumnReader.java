@@ -11,9 +11,10 @@ import dev.marquetry.internal.filter.RowMask;
 import dev.marquetry.internal.filter.Window;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.codec.Codecs;
+import dev.marquetry.internal.parquet.read.Bitmap;
 import dev.marquetry.internal.parquet.read.Chunk;
 import dev.marquetry.internal.parquet.read.ChunkReader;
-import dev.marquetry.internal.parquet.read.EntryTest;
+import dev.marquetry.internal.parquet.read.Sieve;
 import dev.marquetry.internal.source.ColumnReader;
 import java.util.List;
 import java.util.Objects;
@@ -32,7 +33,11 @@ final class StoredColumnReader implements ColumnReader {
     private @Nullable RowMask mask;
     private long leftInRange;
     private int rowGroup = -1;
+
+    /** The next row to give, and the one that the chunk's reader is at. That follows only when a row is needed. */
     private long position;
+
+    private long reached;
     private @Nullable ChunkReader reader;
     private @Nullable Chunk chunk;
 
@@ -73,14 +78,17 @@ final class StoredColumnReader implements ColumnReader {
     }
 
     @Override
-    public int test(EntryTest test, int rows, byte[] flags, int at) {
+    public int sift(Sieve sieve, Bitmap candidates, int from, int rows) {
         try {
             if (leftInRange == 0) {
                 enter(ranges.get(nextRange++));
             }
-            int count = mask != null
-                    ? 0
-                    : Objects.requireNonNull(reader).test(test, (int) Math.min(rows, leftInRange), flags, at);
+            int most = (int) Math.min(rows, leftInRange);
+            int count = candidates.leadingClear(from, most);
+            if (count == 0) {
+                count = reader().sift(sieve, candidates, from, most);
+                reached += count;
+            }
             position += count;
             leftInRange -= count;
             return count;
@@ -102,25 +110,27 @@ final class StoredColumnReader implements ColumnReader {
         if (reader == null || range.rowGroup() != rowGroup) {
             close();
             rowGroup = range.rowGroup();
-            position = 0;
+            reached = 0;
             chunk = piece.chunk(rowGroup, column);
             reader = new ChunkReader(chunk, codecs, dictionary, arena);
+            piece.sharePages(column, reader);
         }
-        skipTo(range.first());
+        position = range.first();
         mask = range.mask();
         leftInRange = range.rows();
     }
 
     /** Appends up to {@code wanted} chosen rows and counts them. Where they cannot be picked, it decodes a window. */
     private int gather(RowMask chosen, int wanted, Vector target) {
-        skipTo(chosen.next(position));
+        position = chosen.next(position);
         try (Arena scratch = arena.open()) {
             int[] indexes = scratch.ints(Window.MOST_ROWS);
-            ChunkReader source = Objects.requireNonNull(reader);
+            ChunkReader source = reader();
             int choice = source.rowsToPick();
             if (choice > 0) {
                 int picked = chosen.list(position, choice, Math.min(wanted, Values.BATCH), indexes);
                 position += indexes[picked - 1] + 1;
+                reached = position;
                 source.pick(indexes, picked, target);
                 return picked;
             }
@@ -138,15 +148,19 @@ final class StoredColumnReader implements ColumnReader {
     }
 
     private void readNext(int rows, Vector target) {
-        Objects.requireNonNull(reader).read(rows, target);
+        reader().read(rows, target);
         position += rows;
+        reached = position;
     }
 
-    private void skipTo(long row) {
-        if (row > position) {
-            Objects.requireNonNull(reader).skip(row - position);
-            position = row;
+    /** The chunk's reader, at the next row to give. */
+    private ChunkReader reader() {
+        ChunkReader open = Objects.requireNonNull(reader);
+        if (position > reached) {
+            open.skip(position - reached);
+            reached = position;
         }
+        return open;
     }
 
     @Override

@@ -12,12 +12,16 @@ final class StripePlanner {
     /** Footers and small files of all open stripes take at most this part of the budget. */
     private static final int HELD_PART = 5;
 
+    /** The most that a stripe keeps of the pages that its filter has read. */
+    private static final int MOST_KEPT_BYTES = 64 << 20;
+
     private final List<DataFile> files;
     private final Scan scan;
     private final List<Stripe> stripes = new ArrayList<>();
     private final List<Piece> pieces = new ArrayList<>();
     private long rows;
     private long heldBytes;
+    private long mostHeld;
     private int descriptors;
 
     StripePlanner(List<DataFile> files, Scan scan) {
@@ -34,7 +38,7 @@ final class StripePlanner {
         // The engine takes a quarter more as one block.
         long mostGathered = wantedRows + wantedRows / 4L;
         long mostUnsplit = Math.max(Math.max(mostGathered, mostWhole), total / (2L * threads) + 1);
-        long mostHeld = scan.resources().budget().limit() / HELD_PART / threads;
+        mostHeld = scan.resources().budget().limit() / HELD_PART / threads;
         if (!scan.filter().passesAll()) {
             // At a bit for each row, a stripe's masks then take an eighth of what it may hold.
             mostUnsplit = Math.min(mostUnsplit, Math.max(mostGathered, mostHeld));
@@ -85,7 +89,8 @@ final class StripePlanner {
 
     private void finishStripe() {
         if (!pieces.isEmpty()) {
-            stripes.add(new FileStripe(List.copyOf(pieces), rows, scan));
+            long spare = Math.min(MOST_KEPT_BYTES, (mostHeld - heldBytes) / 2);
+            stripes.add(new FileStripe(List.copyOf(pieces), rows, spare, scan));
         }
         pieces.clear();
         rows = 0;

@@ -58,39 +58,6 @@ public final class BitPacking {
         return (Bytes.getLong(source, byteOffset + (int) (bit >>> 3)) >>> (bit & 7)) & ((1L << bitWidth) - 1);
     }
 
-    /** As {@link #unpack}, but stores each value's byte of a table, which has one for every value of that width. */
-    static void lookUp(
-            byte[] source,
-            int byteOffset,
-            int firstValue,
-            int bitWidth,
-            byte[] table,
-            byte[] target,
-            int offset,
-            int count) {
-        int fours = 4 * bitWidth <= WIDEST_IN_ONE_LOAD ? count / 4 : 0;
-        long bit = (long) byteOffset * Byte.SIZE + (long) firstValue * bitWidth;
-        lookUpFours(source, bit, bitWidth, table, target, offset, fours);
-        for (int i = 4 * fours; i < count; i++) {
-            target[offset + i] = table[(int) get(source, byteOffset, (long) firstValue + i, bitWidth)];
-        }
-    }
-
-    private static void lookUpFours(
-            byte[] source, long firstBit, int bitWidth, byte[] table, byte[] target, int offset, int fours) {
-        int mask = (1 << bitWidth) - 1;
-        long bit = firstBit;
-        for (int at = offset; at < offset + 4 * fours; at += 4, bit += 4L * bitWidth) {
-            long first = Bytes.getLong(source, (int) (bit >>> 3)) >>> (bit & 7);
-            long second = first >>> bitWidth;
-            long third = second >>> bitWidth;
-            target[at] = table[(int) first & mask];
-            target[at + 1] = table[(int) second & mask];
-            target[at + 2] = table[(int) third & mask];
-            target[at + 3] = table[(int) (third >>> bitWidth) & mask];
-        }
-    }
-
     /** Appends values, and then zeros up to {@code paddedCount} values. */
     static void packPadded(long[] values, int offset, int count, int paddedCount, int bitWidth, ByteSink out) {
         pack(values, offset, count, bitWidth, out);

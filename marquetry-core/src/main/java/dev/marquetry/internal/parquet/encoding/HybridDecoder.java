@@ -42,6 +42,19 @@ public final class HybridDecoder {
         return repeatedValue;
     }
 
+    public int bitWidth() {
+        return bitWidth;
+    }
+
+    public byte[] array() {
+        return source.array();
+    }
+
+    /** Where the next value of a packed run starts in the {@link #array}, in bits. */
+    public long packedBit() {
+        return (long) packedOffset * Byte.SIZE + (long) (packedCount - left) * bitWidth;
+    }
+
     public void skip(int count) {
         for (int done = 0; done < count; ) {
             int step = Math.min(count - done, nextRun());
@@ -78,21 +91,6 @@ public final class HybridDecoder {
             target[i] = repeat
                     ? repeatedValue
                     : BitPacking.get(source.array(), packedOffset, packedCount - left - 1, bitWidth);
-        }
-    }
-
-    /** Reads each value's byte of a table, which has one for every value of the bit width. */
-    public void lookUp(byte[] table, byte[] target, int offset, int count) {
-        int end = offset + count;
-        for (int at = offset; at < end; ) {
-            int step = Math.min(end - at, nextRun());
-            if (repeat) {
-                Arrays.fill(target, at, at + step, table[(int) repeatedValue]);
-            } else {
-                BitPacking.lookUp(source.array(), packedOffset, packedCount - left, bitWidth, table, target, at, step);
-            }
-            left -= step;
-            at += step;
         }
     }
 

@@ -63,6 +63,11 @@ public final class ChunkReader implements AutoCloseable {
         this.entriesLeft = chunk.metadata().valueCount();
     }
 
+    /** Looks for each page among some before reading it, and leaves there those that it decompresses. */
+    public void share(KeptPages kept) {
+        pages.share(kept);
+    }
+
     /** Appends the next {@code rows} rows, which the row group must have. */
     public void read(int rows, Vector target) {
         int firstEntry = target.repetitions().size();
@@ -100,11 +105,11 @@ public final class ChunkReader implements AutoCloseable {
     }
 
     /**
-     * Where the next rows index a dictionary, sets a flag for up to {@code rows} of them without decoding their values,
-     * and returns for how many; else returns 0. A null fails. The flags start at {@code at}, and have an arena's padding.
+     * Passes over up to {@code rows} rows, whose bits start at {@code from}, clears those that fail a test, and returns
+     * how many it passed over. That is 0 where they must be decoded instead. A reader is given only one sieve.
      */
-    public int test(EntryTest test, int rows, byte[] flags, int at) {
-        int count = currentPage().test(test, rows, flags, at);
+    public int sift(Sieve sieve, Bitmap candidates, int from, int rows) {
+        int count = currentPage().sift(sieve, candidates, from, rows);
         advance(count);
         return count;
     }

@@ -149,32 +149,19 @@ final class DataPage {
         decoder.skip(present);
     }
 
-    /** As {@link ChunkReader#test}. */
-    int test(EntryTest test, int rows, byte[] flags, int at) {
-        if (repetitions != null || !(values instanceof DictionaryDecoder.Page indexes) || !indexes.canTest()) {
+    /** As {@link ChunkReader#sift}. */
+    int sift(Sieve sieve, Bitmap candidates, int from, int rows) {
+        if (repetitions != null || !(values instanceof SelectiveDecoder decoder) || !decoder.canSift()) {
             return 0;
         }
         int count = Math.min(rows, entriesLeft);
         if (definitions == null || definitions.skipIfHighest(count)) {
-            indexes.test(test, count, flags, at);
+            decoder.sift(sieve, candidates, from, count);
         } else {
-            count = Math.min(count, Values.BATCH);
-            int present = definitions.read(count, batch);
-            indexes.test(test, present, flags, at);
-            spread(definitions, count, flags, at, present);
+            definitions.sift(sieve, decoder, candidates, from, count);
         }
         entriesLeft -= count;
         return count;
-    }
-
-    /** Moves the flags of values to their entries, whose levels are in the batch. A null fails. */
-    private void spread(LevelDecoder levels, int count, byte[] flags, int at, int present) {
-        int value = at + present;
-        for (int i = count - 1; i >= 0; i--) {
-            int defined = levels.countIfHighest(batch[i]);
-            value -= defined;
-            flags[at + i] = (byte) (flags[value] & defined);
-        }
     }
 
     private static int countStarts(long[] levels, int count) {

@@ -12,7 +12,6 @@ import dev.marquetry.internal.memory.ByteSource;
 import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.parquet.encoding.HybridDecoder;
 import dev.marquetry.internal.schema.Column;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class DictionaryDecoder {
     /** A repeat at least this long is appended as a run. */
     private static final int LONG_RUN = 64;
-
-    /** Stands among verdicts for an index that the dictionary lacks. */
-    private static final byte NO_ENTRY = 2;
 
     private final int size;
     private final Arena arena;
@@ -40,10 +36,7 @@ final class DictionaryDecoder {
     /** The entries, if they are binary and in memory. */
     private @Nullable Binaries held;
 
-    /** The test that each entry's verdict is of. */
-    private @Nullable EntryTest tested;
-
-    private byte[] verdicts = {};
+    private @Nullable Verdicts verdicts;
     private long minWord = Long.MAX_VALUE;
     private long maxWord = Long.MIN_VALUE;
 
@@ -106,11 +99,9 @@ final class DictionaryDecoder {
     /** The indexes of one page. */
     final class Page implements SelectiveDecoder {
         private final HybridDecoder indexes;
-        private final int bitWidth;
 
         private Page(ByteSource page, int bitWidth) {
             this.indexes = new HybridDecoder(page, bitWidth);
-            this.bitWidth = bitWidth;
         }
 
         @Override
@@ -144,48 +135,20 @@ final class DictionaryDecoder {
         }
 
         /** Whether the entries are in memory, and the indexes no wider than they need be. */
-        boolean canTest() {
-            return (words != null || held != null) && bitWidth <= Bytes.bitWidth(size);
+        @Override
+        public boolean canSift() {
+            return (words != null || held != null) && indexes.bitWidth() <= Bytes.bitWidth(size);
         }
 
-        /** Sets a flag for each of the next values, from a place on. The flags have an arena's padding. */
-        void test(EntryTest test, int count, byte[] flags, int at) {
-            if (!test.equals(tested)) {
-                decide(test);
+        @Override
+        public void sift(Sieve sieve, Bitmap candidates, int from, int count) {
+            if (verdicts == null) {
+                verdicts = held != null
+                        ? sieve.judge(held, arena)
+                        : sieve.judge(Objects.requireNonNull(words), size, arena);
             }
-            indexes.lookUp(verdicts, flags, at, count);
-            Bytes.putLong(flags, at + count, 0);
-            long seen = 0;
-            for (int i = at; i < at + count; i += Long.BYTES) {
-                seen |= Bytes.getLong(flags, i);
-            }
-            if ((seen & NO_ENTRY * 0x0101_0101_0101_0101L) != 0) {
-                throw Failure.corrupt("a page names an entry past the " + size + " of its dictionary");
-            }
+            verdicts.sift(indexes, candidates, from, count);
         }
-    }
-
-    private void decide(EntryTest test) {
-        long indexes = 1L << Bytes.bitWidth(size);
-        if (verdicts.length == 0) {
-            verdicts = arena.bytes(indexes);
-            Arrays.fill(verdicts, size, (int) indexes, NO_ENTRY);
-        }
-        if (held != null) {
-            test.testBytes(held, verdicts);
-        } else {
-            try (Arena scratch = arena.open()) {
-                long[] numbers = scratch.longs(Values.BATCH);
-                byte[] flags = scratch.bytes(Values.BATCH);
-                for (int from = 0; from < size; from += Values.BATCH) {
-                    int count = Math.min(Values.BATCH, size - from);
-                    System.arraycopy(Objects.requireNonNull(words), from, numbers, 0, count);
-                    test.testNumbers(numbers, count, flags);
-                    System.arraycopy(flags, 0, verdicts, from, count);
-                }
-            }
-        }
-        tested = test;
     }
 
     /** Where the vector takes numbers or codes, ready for any of them; null if it takes bytes. */

@@ -58,6 +58,11 @@ final class LevelDecoder {
         return highest;
     }
 
+    /** As {@link SelectiveDecoder#sift}, for entries that these are the definition levels of. */
+    void sift(Sieve sieve, SelectiveDecoder values, Bitmap candidates, int from, int count) {
+        sieve.siftAmongNulls(levels, values, candidates, from, count);
+    }
+
     /** 1 if a level is the maximum, else 0. */
     int countIfHighest(long level) {
         return (int) ((max - 1 - level) >>> 63);

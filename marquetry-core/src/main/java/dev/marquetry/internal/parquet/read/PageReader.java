@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.util.function.Function;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /** Walks the pages of a chunk. It holds one page, as stored and decompressed, however large the chunk is. */
 final class PageReader {
@@ -34,6 +35,7 @@ final class PageReader {
     private long windowStart;
     private long windowEnd;
     private byte[] decompressed = {};
+    private @Nullable KeptPages kept;
 
     PageReader(Chunk chunk, Codecs codecs, Arena arena) {
         this.chunk = chunk;
@@ -42,6 +44,10 @@ final class PageReader {
         this.nextHeader = chunk.metadata().start();
         long slack = chunk.writer().omitsDictionaryHeaderFromChunkSize() ? FORGOTTEN_HEADER_BYTES : 0;
         this.end = Math.min(chunk.file().length(), nextHeader + chunk.metadata().compressedSize() + slack);
+    }
+
+    void share(KeptPages pages) {
+        kept = pages;
     }
 
     /** Where the next page starts in the file. */
@@ -79,6 +85,10 @@ final class PageReader {
 
     /** The checked and decompressed body of the latest header, valid until the next call of any method. */
     ByteSource body(PageHeader header) {
+        ByteSource known = kept == null ? null : kept.find(body);
+        if (known != null) {
+            return known;
+        }
         int stored = header.compressedSize();
         int offset = fetch(body, stored, Math.max(READ_AHEAD, (long) stored + HEADER_BYTES));
         if (header.hasChecksum()) {
@@ -92,15 +102,19 @@ final class PageReader {
         }
         int size = header.uncompressedSize();
         int plain = plainBytes(header, codec);
-        decompressed = atLeast(decompressed, size);
-        System.arraycopy(window, offset, decompressed, 0, plain);
-        codecs.decompress(codec, window, offset + plain, stored - plain, decompressed, plain, size - plain);
+        byte[] target = kept == null ? null : kept.add(body, size);
+        if (target == null) {
+            decompressed = atLeast(decompressed, size);
+            target = decompressed;
+        }
+        System.arraycopy(window, offset, target, 0, plain);
+        codecs.decompress(codec, window, offset + plain, stored - plain, target, plain, size - plain);
         if (stored > 64 * READ_AHEAD) {
             arena.release(window);
             window = new byte[0];
             windowEnd = windowStart;
         }
-        return new ByteSource(decompressed, 0, size);
+        return new ByteSource(target, 0, size);
     }
 
     /** Checks the same page, and returns what opens it as a stream, at any later time. A stream must be closed. */

@@ -2,6 +2,7 @@ package dev.marquetry.internal.parquet.read;
 
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Packing;
+import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.ByteSource;
@@ -71,16 +72,33 @@ final class PlainDecoder implements SelectiveDecoder {
             }
             return;
         }
+        pickNumbers(distances, count, batch);
+        target.integers().append(batch, count);
+    }
+
+    /** As {@link #pick}, into the start of {@code target}. */
+    void pickNumbers(int[] distances, int count, long[] target) {
         int position = page.position();
         long firstBoolean = booleansRead;
         skip(distances[count - 1] + 1);
         int width = column.typeLength();
+        boolean bits = column.type() == PhysicalType.BOOLEAN;
+        boolean bigEndian = column.order() == SortOrder.DECIMAL;
         for (int i = 0; i < count; i++) {
-            batch[i] = column.type() == PhysicalType.BOOLEAN
+            target[i] = bits
                     ? BitPacking.get(page.array(), firstByte, firstBoolean + distances[i], 1)
-                    : number(page.array(), position + distances[i] * width, width, column.order() == SortOrder.DECIMAL);
+                    : number(page.array(), position + distances[i] * width, width, bigEndian);
         }
-        target.integers().append(batch, count);
+    }
+
+    @Override
+    public void sift(Sieve sieve, Bitmap candidates, int from, int count) {
+        Shape shape = Shape.of(column);
+        if (shape.binary()) {
+            sieve.siftBytes(page, shape.width(), candidates, from, count);
+        } else {
+            sieve.siftNumbers(this, candidates, from, count);
+        }
     }
 
     /** Once numbers need all of their bytes, as floats and hashes do, nothing is gained by learning their range. */

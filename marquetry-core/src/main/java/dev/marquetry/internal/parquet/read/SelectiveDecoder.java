@@ -11,4 +11,11 @@ interface SelectiveDecoder extends ValueDecoder {
      * least one and at most a batch.
      */
     void pick(int[] distances, int count, Vector target);
+
+    default boolean canSift() {
+        return true;
+    }
+
+    /** Passes over the next values, and clears the bit of each candidate that fails. */
+    void sift(Sieve sieve, Bitmap candidates, int from, int count);
 }
