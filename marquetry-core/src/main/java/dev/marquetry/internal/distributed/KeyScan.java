@@ -7,7 +7,6 @@ import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.engine.DerivedColumn;
 import dev.marquetry.internal.engine.Plan;
-import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.order.Key;
@@ -78,19 +77,13 @@ final class KeyScan {
     }
 
     private Census scan(Stripe stripe, int number) {
-        for (int blockRows = BLOCK_ROWS; ; blockRows /= 16) {
+        return resources.workers().shrinking(BLOCK_ROWS, blockRows -> {
             try (Arena arena = resources.budget().open();
                     StripeReader reader = stripe.open(arena)) {
                 return new Pass(new SplittableRandom((long) portion << Integer.SIZE | number))
                         .run(reader, blockRows, arena);
-            } catch (Failure failure) {
-                if (failure.kind() != Failure.Kind.MEMORY
-                        || !resources.workers().isAlone()
-                        || blockRows == 1) {
-                    throw failure;
-                }
             }
-        }
+        });
     }
 
     private Shape shape(int column) {

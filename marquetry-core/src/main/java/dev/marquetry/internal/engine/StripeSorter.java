@@ -39,17 +39,16 @@ final class StripeSorter {
 
     /** The stripe's blocks. If they do not fit even with the budget to themselves, smaller ones are tried. */
     List<Block> sort(Stripe stripe) {
-        for (long blockRows = Math.min(stripe.rows(), context.sizes().blockRows()); ; blockRows /= 4) {
+        int mostRows = (int) Math.min(stripe.rows(), context.sizes().blockRows());
+        return context.workers().shrinking(mostRows, blockRows -> {
             Attempt attempt = new Attempt(stripe);
             try {
-                return attempt.run(Math.max(1, blockRows));
+                return attempt.run(blockRows);
             } catch (Failure failure) {
                 attempt.undo();
-                if (failure.kind() != Failure.Kind.MEMORY || !context.workers().isAlone() || blockRows <= 1) {
-                    throw failure;
-                }
+                throw failure;
             }
-        }
+        });
     }
 
     private final class Attempt {

@@ -5,7 +5,6 @@ import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.Outline;
 import dev.marquetry.internal.dataset.Portion;
-import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.source.ColumnReader;
@@ -17,6 +16,7 @@ import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Samples some columns of a source. The rows are cut into equal stretches and one is taken from each, at a place that
@@ -131,22 +131,16 @@ final class Sampler {
         if (firstSlot == endSlot) {
             return;
         }
-        for (int readRows = READ_ROWS; ; readRows /= 16) {
+        resources.workers().<@Nullable Void>shrinking(READ_ROWS, readRows -> {
             try (Arena arena = resources.budget().open();
                     StripeReader reader = stripe.open(arena)) {
                 reader.expect(columns.stream().map(Column::index).toList(), Long.MAX_VALUE);
                 for (int column = 0; column < columns.size(); column++) {
                     sampleColumn(reader, column, start, firstSlot, endSlot, readRows);
                 }
-                return;
-            } catch (Failure failure) {
-                if (failure.kind() != Failure.Kind.MEMORY
-                        || !resources.workers().isAlone()
-                        || readRows == 1) {
-                    throw failure;
-                }
+                return null;
             }
-        }
+        });
     }
 
     private void sampleColumn(StripeReader stripe, int index, long start, int firstSlot, int endSlot, int readRows) {

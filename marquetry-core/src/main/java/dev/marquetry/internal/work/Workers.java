@@ -9,6 +9,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -151,6 +152,22 @@ public final class Workers {
             limit(before * 3L / 4);
             while (next < count && started[next - first]) {
                 next++;
+            }
+        }
+    }
+
+    /**
+     * Runs a task with blocks of some rows, and again with a quarter as many while it lacks memory with the budget to
+     * itself. Even a task that starts with one row gets a second attempt.
+     */
+    public <T extends @Nullable Object> T shrinking(int rows, IntFunction<T> task) {
+        for (int blockRows = rows; ; blockRows /= 4) {
+            try {
+                return task.apply(Math.max(1, blockRows));
+            } catch (Failure failure) {
+                if (failure.kind() != Failure.Kind.MEMORY || !isAlone() || blockRows == 0) {
+                    throw failure;
+                }
             }
         }
     }
