@@ -23,7 +23,7 @@ public record ArrowField(
 
     /** The text of a key in the field's metadata, or null. */
     public @Nullable String metadata(String key) {
-        int index = Entries.indexOf(metadata, key);
+        int index = KeyValues.indexOf(metadata, key);
         return index < 0 ? null : metadata.get(index).text();
     }
 

@@ -40,7 +40,7 @@ final class ArrowFields {
     /** Writers name the parts of lists and maps as they please, so those go by position. */
     private static Description describe(ArrowField field, boolean byName, String file) {
         Description description = new Description();
-        Entries.put(field.metadata(), description, file);
+        KeyValues.put(field.metadata(), description, file);
         description.put(NAME, field.name(), file);
         description.put(TYPE, field.type().text(), file);
         if (field.zone() != null) {
@@ -100,7 +100,7 @@ final class ArrowFields {
                 type,
                 known.agreed(ZONE),
                 dictionary(known, name, Categories.UNKNOWN),
-                Entries.agreed(known),
+                KeyValues.agreed(known),
                 List.of());
     }
 
@@ -127,19 +127,19 @@ final class ArrowFields {
                                 ArrowType.of(Type.Struct_),
                                 null,
                                 null,
-                                Entries.agreed(entries),
+                                KeyValues.agreed(entries),
                                 mendParts(entries, field)));
                     }
                 };
         List<KeyValue> metadata = new ArrayList<>();
-        for (KeyValue entry : Entries.agreed(known)) {
+        for (KeyValue entry : KeyValues.agreed(known)) {
             if (!entry.key().startsWith(EXTENSION) || keepsExtension(known, type, children)) {
                 metadata.add(entry);
             } else {
                 change.note("Dropped the Arrow extension type of changed columns", field.name());
             }
         }
-        for (String key : Entries.disputed(known)) {
+        for (String key : KeyValues.disputed(known)) {
             change.noteDisputed(key + " of column " + field.name());
         }
         Integer id = field.element().fieldId();
@@ -217,7 +217,7 @@ final class ArrowFields {
 
     /** An extension type checks its storage and its parameters, and its reader fails if they are not as it left them. */
     private static boolean keepsExtension(Description known, ArrowType type, List<ArrowField> children) {
-        for (String key : Entries.disputed(known)) {
+        for (String key : KeyValues.disputed(known)) {
             if (key.startsWith(EXTENSION)) {
                 return false;
             }

@@ -91,8 +91,8 @@ final class ArrowKey {
     private static List<KeyValue> copies(
             Description schema, boolean inEveryFile, List<KeyValue> footer, Change change) {
         List<KeyValue> copies = new ArrayList<>();
-        Set<String> unsettled = Entries.disputed(schema);
-        for (KeyValue entry : RecordKeys.mend(Entries.agreed(schema), change)) {
+        Set<String> unsettled = KeyValues.disputed(schema);
+        for (KeyValue entry : RecordKeys.mend(KeyValues.agreed(schema), change)) {
             DescribedKey key = DescribedKey.named(entry.key());
             byte[] value = entry.value();
             if (!inEveryFile) {
@@ -101,11 +101,11 @@ final class ArrowKey {
                 copies.add(entry);
             } else {
                 Versions copy = Versions.of(key, value, DescribedKey.ARROW.key(), change.files());
-                Entries.replace(copies, key.key(), copy.carry(footer, change));
+                KeyValues.replace(copies, key.key(), copy.carry(footer, change));
             }
         }
         for (String key : unsettled) {
-            int index = Entries.indexOf(footer, key);
+            int index = KeyValues.indexOf(footer, key);
             if (index >= 0) {
                 copies.add(footer.get(index));
             } else if (!Calendars.isKey(key)) {

@@ -24,12 +24,12 @@ public final class ArrowSchemas {
      */
     public static ArrowField of(Schema schema, List<KeyValue> footerKeys, Map<Integer, Categories> categories) {
         List<KeyValue> others = new ArrayList<>(footerKeys);
-        int index = Entries.indexOf(others, DescribedKey.ARROW.key());
+        int index = KeyValues.indexOf(others, DescribedKey.ARROW.key());
         Description known = describe(index < 0 ? null : others.remove(index).value());
         // Like pyarrow, this prefers the copies inside the key.
-        List<KeyValue> metadata = new ArrayList<>(Entries.agreed(known));
+        List<KeyValue> metadata = new ArrayList<>(KeyValues.agreed(known));
         for (KeyValue entry : others) {
-            if (Entries.indexOf(metadata, entry.key()) < 0) {
+            if (KeyValues.indexOf(metadata, entry.key()) < 0) {
                 metadata.add(entry);
             }
         }
@@ -49,8 +49,8 @@ public final class ArrowSchemas {
     /** The footer keys of a Parquet file that holds data of this schema, as Arrow's writers leave them. */
     public static List<KeyValue> footerKeys(ArrowField schema) {
         List<KeyValue> keys = new ArrayList<>(schema.metadata());
-        Entries.replace(keys, DescribedKey.ARROW.key(), null);
-        Entries.replace(keys, FooterKeys.PARTITION_KEY, null);
+        KeyValues.replace(keys, DescribedKey.ARROW.key(), null);
+        KeyValues.replace(keys, FooterKeys.PARTITION_KEY, null);
         keys.add(KeyValue.of(
                 DescribedKey.ARROW.key(), ArrowSchemaWriter.write(ArrowField.schema(schema.children(), keys))));
         return keys;

@@ -176,7 +176,7 @@ final class Calendars {
     }
 
     private static void add(List<KeyValue> keys, String key, String value) {
-        if (Entries.indexOf(keys, key) < 0) {
+        if (KeyValues.indexOf(keys, key) < 0) {
             keys.add(KeyValue.of(key, value));
         }
     }

@@ -79,7 +79,7 @@ final class CoordinateSystems {
                 claims.require(columnTopic(column));
                 String key = shapes.footerKey();
                 String definition = key == null ? null : claims.require(keyTopic(key));
-                if (key != null && definition != null && Entries.indexOf(keys, key) < 0) {
+                if (key != null && definition != null && KeyValues.indexOf(keys, key) < 0) {
                     keys.add(KeyValue.of(key, definition));
                 }
             }

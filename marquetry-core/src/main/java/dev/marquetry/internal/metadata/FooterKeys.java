@@ -59,7 +59,7 @@ public final class FooterKeys implements Serializable {
             }
         }
         Description entries = new Description();
-        Entries.put(listed, entries, file);
+        KeyValues.put(listed, entries, file);
         Claims meanings = new Claims();
         Calendars.read(byName, schema, file, rows, meanings);
         CoordinateSystems.read(byName, schema, file, meanings);
@@ -101,14 +101,14 @@ public final class FooterKeys implements Serializable {
      */
     public CarriedKeys carry(Rewrite rewrite) {
         Change change = new Change(rewrite, files, columns);
-        List<KeyValue> keys = RecordKeys.mend(Entries.agreed(entries), change);
+        List<KeyValue> keys = RecordKeys.mend(KeyValues.agreed(entries), change);
         Calendars.carry(meanings, keys, change);
         CoordinateSystems.carry(meanings, keys, rewrite.output());
         for (Versions versions : described.values()) {
-            Entries.replace(keys, versions.key().key(), versions.carry(keys, change));
+            KeyValues.replace(keys, versions.key().key(), versions.carry(keys, change));
         }
-        for (String key : Entries.disputed(entries)) {
-            if (DescribedKey.named(key) == null && !Calendars.isKey(key) && Entries.indexOf(keys, key) < 0) {
+        for (String key : KeyValues.disputed(entries)) {
+            if (DescribedKey.named(key) == null && !Calendars.isKey(key) && KeyValues.indexOf(keys, key) < 0) {
                 change.noteDisputed(key);
             }
         }

@@ -19,7 +19,7 @@ final class PandasKey {
     /** The index without a range that only counts rows, which differs from file to file. */
     private static final String LABELLED_INDEX = "marquetry_labelled_index";
 
-    private static final String ORDERED = "\"ordered\": true";
+    private static final String ORDERED = "\"ordered\":true";
     private static final String RANGE = "\"range\"";
     private static final String FROM_ZERO = RANGE + ", \"name\": null, \"start\": 0, \"stop\": ";
     private static final String STEP_OF_ONE = ", \"step\": 1}";
@@ -28,7 +28,7 @@ final class PandasKey {
 
     /** Knows only Python's spelling of the default range; any other is left to the parser. */
     static boolean staysTrue(String json, Change change) {
-        if (json.contains(ORDERED)) {
+        if (json.replace(" ", "").contains(ORDERED)) {
             return false;
         }
         int range = json.indexOf(RANGE);

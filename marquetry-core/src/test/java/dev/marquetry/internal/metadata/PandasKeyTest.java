@@ -52,6 +52,16 @@ class PandasKeyTest {
     }
 
     @Test
+    void unordersCategoriesInJsonWithoutSpaces() {
+        String pandas = json("{'index_columns':[],'columns':[{'name':'a','pandas_type':'categorical',"
+                + "'numpy_type':'int8','metadata':{'ordered':true}}]}");
+        CarriedKeys carried = file("a", A, "pandas", pandas).carry(sort(A));
+
+        assertThat(tree(carried, "pandas")).isEqualTo(tree(pandas.replace("true", "false")));
+        assertThat(carried.notes()).singleElement().asString().contains("no longer marked as ordered");
+    }
+
+    @Test
     void mergesDefaultRangesSilently() {
         CarriedKeys carried = file("a", A, "pandas", pandas(range(0, 5), COLUMN_A))
                 .merge(file("b", AB, "pandas", pandas(range(0, 7), COLUMN_A, COLUMN_B)))

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * Keeps a list of key-values among the properties of a {@link Description}, byte for byte. A property's name is the
  * key, a colon, and the number of times that the key came before; its value starts with {@code =} unless it is missing.
  */
-final class Entries {
-    private Entries() {}
+final class KeyValues {
+    private KeyValues() {}
 
     static void put(List<KeyValue> entries, Description description, String file) {
         Map<String, Integer> seen = new HashMap<>();
