@@ -8,6 +8,7 @@ import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.Schema;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -112,10 +113,14 @@ final class Assembler {
         for (Object element : elements) {
             Map<?, ?> entry = (Map<?, ?>) Objects.requireNonNull(element);
             Object key = entry.get("key");
-            if (key == null || key instanceof Map || key instanceof List || map.containsKey(key.toString())) {
+            if (key == null || key instanceof Map || key instanceof List) {
                 return elements;
             }
-            map.put(key.toString(), entry.get("value"));
+            String name = key instanceof BigDecimal decimal ? decimal.toPlainString() : key.toString();
+            if (map.containsKey(name)) {
+                return elements;
+            }
+            map.put(name, entry.get("value"));
         }
         return map;
     }
