@@ -20,7 +20,7 @@ public final class BinaryWords {
     private BinaryWords() {}
 
     /** Whether values that share this word can still differ. */
-    static boolean continues(long word) {
+    public static boolean continues(long word) {
         return (word & 0xFF) == MORE;
     }
 
@@ -59,7 +59,8 @@ public final class BinaryWords {
         return order != SortOrder.DECIMAL && order != SortOrder.INT96;
     }
 
-    private static long ofBytes(byte[] data, int offset, int length) {
+    /** The word of some bytes, for a loop that knows its order to be bytewise. */
+    public static long ofBytes(byte[] data, int offset, int length) {
         long kept = ~(-1L >>> (Math.min(length, STEP) * Byte.SIZE));
         return ((Long.reverseBytes(Bytes.getLong(data, offset)) & kept) | Math.min(length, MORE)) ^ Long.MIN_VALUE;
     }

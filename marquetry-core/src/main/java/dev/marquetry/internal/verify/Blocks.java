@@ -1,15 +1,12 @@
 package dev.marquetry.internal.verify;
 
-import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.source.ColumnWeight;
 import dev.marquetry.internal.work.Resources;
-import java.util.function.IntFunction;
-import org.jspecify.annotations.Nullable;
 
 /** How many rows and threads a pass over the data works with. */
 final class Blocks {
     /** A block's hashes stay in cache from one column to the next. */
-    static final int MOST_ROWS = 4096;
+    static final int MOST_ROWS = 8192;
 
     private static final int MOST_BYTES = 1 << 20;
 
@@ -36,20 +33,5 @@ final class Blocks {
         long admitted = Math.max(1, resources.budget().limit() / TASK_BYTES);
         resources.workers().limit(admitted);
         return (int) Math.min(admitted, resources.workers().threads());
-    }
-
-    /** Runs a task with blocks of some rows, and again with fewer while it lacks memory with the budget to itself. */
-    static <T extends @Nullable Object> T shrinking(int rows, Resources resources, IntFunction<T> task) {
-        for (int blockRows = rows; ; blockRows /= 4) {
-            try {
-                return task.apply(Math.max(1, blockRows));
-            } catch (Failure failure) {
-                if (failure.kind() != Failure.Kind.MEMORY
-                        || !resources.workers().isAlone()
-                        || blockRows == 0) {
-                    throw failure;
-                }
-            }
-        }
     }
 }

@@ -4,7 +4,6 @@ import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Runs;
-import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
@@ -22,7 +21,7 @@ final class CellHasher implements AutoCloseable {
     private final BlockReader reader;
     private final Arena arena;
 
-    /** The hash of each definition level that has no value, and a spare place for the one that has. */
+    /** The hash of each definition level that has no value. */
     private final long[] gaps;
 
     private long[] entryHashes = {};
@@ -33,7 +32,7 @@ final class CellHasher implements AutoCloseable {
         this.operand = operand;
         this.seed = Hashes.arbitrary(number);
         this.arena = budget.open();
-        this.gaps = new long[operand.gaps().length + 1];
+        this.gaps = new long[operand.gaps().length];
         for (int level = 0; level < operand.gaps().length; level++) {
             gaps[level] = Hashes.arbitrary(seed + operand.gaps()[level]);
         }
@@ -50,13 +49,22 @@ final class CellHasher implements AutoCloseable {
             return vector;
         }
         try (Arena scratch = arena.open()) {
-            long[] values = scratch.longs(vector.valueCount() + 1L);
-            hashValues(vector, values);
+            // The hashes of the values, and after them those of the gaps, so that an entry's is one look-up.
+            long[] hashes = scratch.longs((long) vector.valueCount() + gaps.length);
+            hashValues(vector, hashes);
+            System.arraycopy(gaps, 0, hashes, vector.valueCount(), gaps.length);
+            byte[] definitions = vector.definitions().levels(scratch);
             if (vector.shape().maxRepetition() == 0) {
-                vector.definitions().read(0, rows, cells);
-                fillGaps(cells, rows, values, 0);
+                spread(definitions, rows, hashes, vector.valueCount(), cells);
             } else {
-                chain(vector, values, cells, scratch);
+                chain(
+                        vector.repetitions().levels(scratch),
+                        definitions,
+                        vector.entries(),
+                        hashes,
+                        vector.valueCount(),
+                        cells);
+                Hashes.mix(cells, 0, rows, 0);
             }
         }
         return vector;
@@ -74,15 +82,29 @@ final class CellHasher implements AutoCloseable {
             return;
         }
         if (vector.values() instanceof Coded coded) {
-            long[] table = entryHashes(coded.dictionary().entries());
-            coded.codes().read(0, count, target);
-            for (int i = 0; i < count; i++) {
-                target[i] = table[(int) target[i]];
-            }
+            lookUp(coded.codes(), entryHashes(coded.dictionary().entries()), target);
         } else if (vector.values() instanceof Binaries binaries) {
             hashBinaries(binaries, 0, target);
         } else {
             hashNumbers(vector.integers(), target);
+        }
+    }
+
+    private static void lookUp(Integers codes, long[] table, long[] target) {
+        int count = codes.size();
+        if (codes.runs() == null && codes.packing().width() == Byte.BYTES) {
+            lookUpBytes(codes.data(), (int) codes.packing().base(), count, table, target);
+            return;
+        }
+        codes.read(0, count, target);
+        for (int i = 0; i < count; i++) {
+            target[i] = table[(int) target[i]];
+        }
+    }
+
+    private static void lookUpBytes(byte[] codes, int base, int count, long[] table, long[] target) {
+        for (int i = 0; i < count; i++) {
+            target[i] = table[base + ((codes[i] - base) & 0xFF)];
         }
     }
 
@@ -105,22 +127,12 @@ final class CellHasher implements AutoCloseable {
 
     private void hashInPlace(long[] numbers, int count) {
         operand.form().convert(numbers, count);
-        mix(numbers, 0, count, seed);
-    }
-
-    private static void mix(long[] words, int from, int to, long seed) {
-        for (int i = from; i < to; i++) {
-            words[i] = Hashes.mix(words[i] + seed);
-        }
+        Hashes.mix(numbers, 0, count, seed);
     }
 
     private void hashBinaries(Binaries values, int from, long[] target) {
-        ValueForm form = operand.form();
-        byte[] data = values.data();
-        for (int i = from; i < values.size(); i++) {
-            target[i] = form.word(data, values.offset(i), values.length(i));
-        }
-        mix(target, from, values.size(), seed);
+        operand.form().convert(values, from, target);
+        Hashes.mix(target, from, values.size(), seed);
     }
 
     private long[] entryHashes(Binaries entries) {
@@ -135,42 +147,32 @@ final class CellHasher implements AutoCloseable {
         return entryHashes;
     }
 
-    /** Swaps definition levels for the hashes of their values or gaps, and returns the index of the next value. */
-    private int fillGaps(long[] levels, int count, long[] values, int firstValue) {
-        int defined = gaps.length - 1;
-        int next = firstValue;
-        for (int i = 0; i < count; i++) {
-            int level = (int) levels[i];
+    private void spread(byte[] definitions, int rows, long[] hashes, int firstGap, long[] cells) {
+        int defined = gaps.length;
+        for (int row = 0, next = 0; row < rows; row++) {
+            int level = definitions[row] & 0xFF;
             // All ones where there is no value, because a branch here is mispredicted.
             int absent = (level - defined) >> 31;
-            levels[i] = (gaps[level] & absent) | (values[next] & ~absent);
+            cells[row] = hashes[next + ((firstGap + level - next) & absent)];
             next += 1 + absent;
         }
-        return next;
     }
 
-    private void chain(Vector vector, long[] values, long[] cells, Arena scratch) {
-        long[] entries = scratch.longs(Values.BATCH);
-        long[] repetitions = scratch.longs(Values.BATCH);
-        int row = -1;
-        int nextValue = 0;
+    private void chain(byte[] repetitions, byte[] definitions, int entries, long[] hashes, int firstGap, long[] cells) {
+        int defined = gaps.length;
         long hash = 0;
-        for (int from = 0; from < vector.entries(); from += Values.BATCH) {
-            int count = Math.min(Values.BATCH, vector.entries() - from);
-            vector.definitions().read(from, count, entries);
-            vector.repetitions().read(from, count, repetitions);
-            nextValue = fillGaps(entries, count, values, nextValue);
-            for (int i = 0; i < count; i++) {
-                // All ones where the entry goes on with a row, so that no branch is needed.
-                long continues = -repetitions[i] >> 63;
-                row += 1 + (int) continues;
-                // Entries are mixed already, so the step between them need only be one to one and not linear.
-                hash = ((hash ^ (hash >>> 29)) * Hashes.GOLDEN & continues) + (entries[i] ^ repetitions[i]);
-                cells[row] = hash;
-            }
-        }
-        for (int i = 0; i <= row; i++) {
-            cells[i] = Hashes.mix(cells[i]);
+        for (int i = 0, row = -1, next = 0; i < entries; i++) {
+            int level = definitions[i] & 0xFF;
+            int absent = (level - defined) >> 31;
+            long entry = hashes[next + ((firstGap + level - next) & absent)];
+            next += 1 + absent;
+            int repetition = repetitions[i] & 0xFF;
+            // All ones where the entry goes on with a row.
+            int continues = -repetition >> 31;
+            row += 1 + continues;
+            // Entries are mixed already, so the step between them need only be one to one and not linear.
+            hash = ((hash ^ (hash >>> 29)) * Hashes.GOLDEN & continues) + (entry ^ repetition);
+            cells[row] = hash;
         }
     }
 }

@@ -58,7 +58,7 @@ final class ChunkAudit implements AutoCloseable {
     static @Nullable Remark run(Footer footer, Chunk chunk, Resources resources) {
         BlockReader.Opener opener = (dictionary, arena) -> BlockReader.open(chunk, dictionary, resources, arena);
         int blockRows = Blocks.rows(chunk.metadata().uncompressedSize(), chunk.rows());
-        return Blocks.<@Nullable Remark>shrinking(blockRows, resources, rows -> {
+        return resources.workers().<@Nullable Remark>shrinking(blockRows, rows -> {
             try (ChunkAudit audit = new ChunkAudit(footer, chunk, resources);
                     BlockReader reader = new BlockReader(chunk.column(), opener, resources.budget())) {
                 for (long left = chunk.rows(); left > 0; left -= rows) {
@@ -122,8 +122,8 @@ final class ChunkAudit implements AutoCloseable {
     }
 
     private ValueAudit start() {
-        ValueAudit audit =
-                new ValueAudit(column, new Claims(column, chunk.metadata().statistics(), arena), readFilter(), arena);
+        ValueAudit audit = new ValueAudit(
+                column, new StatisticsAudit(column, chunk.metadata().statistics(), arena), readFilter(), arena);
         values = audit;
         FileRange places = chunk.metadata().offsetIndex();
         FileRange bounds = chunk.metadata().columnIndex();
@@ -149,7 +149,7 @@ final class ChunkAudit implements AutoCloseable {
 
     private void startPage(ValueAudit audit) {
         pageArena.close();
-        audit.startPage(new Claims(
+        audit.startPage(new StatisticsAudit(
                 column, index == null ? null : footer.pageStatistics(column.index(), index, page), pageArena));
         long end = offsets != null && page + 1 < pageCount() ? offsets.firstRow(page + 1) : chunk.rows();
         leftInPage = Math.max(0, end - (offsets == null ? 0 : offsets.firstRow(page)));
@@ -157,7 +157,7 @@ final class ChunkAudit implements AutoCloseable {
         valuesSeen = 0;
     }
 
-    private @Nullable String pageFault(OffsetIndex places, Claims stated) {
+    private @Nullable String pageFault(OffsetIndex places, StatisticsAudit stated) {
         PageWalk.Place place = walk.next();
         if (place == null
                 || place.offset() != places.offset(page)
@@ -172,7 +172,8 @@ final class ChunkAudit implements AutoCloseable {
             return "a column index that does not fit: page " + page + " holds " + falsehood;
         }
         if (index != null && stated.hasBounds()) {
-            if (previous != null && breaks(index.boundaryOrder(), new Claims(column, previous, pageArena), stated)) {
+            if (previous != null
+                    && breaks(index.boundaryOrder(), new StatisticsAudit(column, previous, pageArena), stated)) {
                 return "a column index whose bounds leave their declared order at page " + page;
             }
             previous = stated.stated();
@@ -180,7 +181,7 @@ final class ChunkAudit implements AutoCloseable {
         return null;
     }
 
-    private static boolean breaks(BoundaryOrder order, Claims previous, Claims next) {
+    private static boolean breaks(BoundaryOrder order, StatisticsAudit previous, StatisticsAudit next) {
         return switch (order) {
             case UNORDERED -> false;
             case ASCENDING -> next.fallsBelow(previous);

@@ -51,23 +51,19 @@ final class Digest implements Serializable {
         columns[column] += sum(cells, count);
     }
 
-    /** Adds rows that have all of their cells. Mixing them first, in place, is what ties a row's cells together. */
+    /** Adds rows that have all of their cells. Mixing them first, in place, is what ties a row's cells together; it is one to one on the 128 bits. */
     void addRows(long[] lows, long[] highs, int count) {
-        mixInto(highs, lows, count);
-        mixInto(lows, highs, count);
+        Hashes.mix(highs, count, lows);
+        Hashes.mix(lows, count, highs);
         low += sum(lows, count);
-        mixInto(highs, lows, count);
         high += sum(highs, count);
         rows += count;
     }
 
-    private static void mixInto(long[] target, long[] other, int count) {
-        for (int i = 0; i < count; i++) {
-            target[i] = Hashes.mix(target[i] + other[i]);
-        }
-    }
-
-    /** Four sums side by side, as Java 17 makes one long chain of a single one. */
+    /**
+     * A loop of its own, as Java 17's optimising compiler crashes on one that both sums and stores. It makes one long
+     * chain of a single sum, so here are four.
+     */
     private static long sum(long[] words, int count) {
         long first = 0;
         long second = 0;

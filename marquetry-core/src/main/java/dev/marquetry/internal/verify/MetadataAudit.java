@@ -141,7 +141,7 @@ final class MetadataAudit implements StripeCheck.Opener {
                     int rowGroup = tasks[i] / each;
                     int task = tasks[i] % each;
                     Remark remark = task == orderTask(footer)
-                            ? DeclaredOrder.check(file, footer, rowGroup, resources)
+                            ? RowGroupOrder.check(file, footer, rowGroup, resources)
                             : auditChunk(footer, rowGroup, Chunk.of(file, footer, rowGroup, task));
                     report(data, footer, rowGroup, task, remark);
                 });

@@ -1,9 +1,11 @@
 package dev.marquetry.internal.verify;
 
+import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.order.BinaryWords;
 import dev.marquetry.internal.order.Key;
 import dev.marquetry.internal.order.NumberWords;
 import dev.marquetry.internal.schema.Schema;
@@ -141,7 +143,8 @@ final class OrderScan {
             Key key = keys.get(k);
             Vector vector = vectors.get(k);
             boolean byWords = readWords(key, vector);
-            if (byWords && k == keys.size() - 1 && neverFall(words, vector.rows())) {
+            boolean isLast = k == keys.size() - 1;
+            if (isLast && (byWords ? neverFall(words, vector.rows()) : neverFall(key, vector))) {
                 break;
             }
             int stillTied = 0;
@@ -165,6 +168,21 @@ final class OrderScan {
     private static boolean neverFall(long[] words, int count) {
         for (int i = 1; i < count; i++) {
             if (words[i - 1] > words[i]) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** False too for what is not binary values without nulls. */
+    private static boolean neverFall(Key key, Vector vector) {
+        if (!vector.shape().binary() || !vector.isDense()) {
+            return false;
+        }
+        Binaries values = vector.binaries();
+        int fall = key.descending() ? -1 : 1;
+        for (int i = 1; i < values.size(); i++) {
+            if (BinaryWords.compare(key.order(), values, i - 1, values, i) == fall) {
                 return false;
             }
         }

@@ -77,7 +77,7 @@ final class RowHasher {
 
     private Digest digest(int stripe, List<StripeCheck.Opener> openers) {
         boolean[] retry = {false};
-        return Blocks.shrinking(blockRows, resources, rows -> {
+        return resources.workers().shrinking(blockRows, rows -> {
             boolean frugal = retry[0];
             retry[0] = true;
             try (Arena arena = resources.budget().open();

@@ -2,6 +2,7 @@ package dev.marquetry.internal.verify;
 
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.FolderKey;
+import dev.marquetry.internal.logical.Meaning;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.schema.Field;
@@ -70,16 +71,15 @@ final class SchemaMatch {
         Column theirs = second.column();
         ValueForm ourForm;
         ValueForm theirForm;
-        if (ValueForm.comparable(ours, theirs)) {
-            ourForm = ValueForm.of(ours, theirs);
-            theirForm = ValueForm.of(theirs, ours);
-        } else if (isKey(theirs, afterKeys)) {
-            // A folder's name has no type but the one that was guessed for it.
+        if (isKey(theirs, afterKeys) && needsRespelling(theirs, ours)) {
             ourForm = ValueForm.EXACT;
             theirForm = ValueForm.respelled(theirs, ours);
-        } else if (isKey(ours, beforeKeys)) {
+        } else if (isKey(ours, beforeKeys) && needsRespelling(ours, theirs)) {
             ourForm = ValueForm.respelled(ours, theirs);
             theirForm = ValueForm.EXACT;
+        } else if (ValueForm.comparable(ours, theirs)) {
+            ourForm = ValueForm.of(ours, theirs);
+            theirForm = ValueForm.of(theirs, ours);
         } else {
             remark(Remark.Kind.SCHEMA, ours, change(ours.element(), theirs.element()) + ", so it is not compared");
             return;
@@ -91,6 +91,12 @@ final class SchemaMatch {
             boolean shifts = shiftsZone(ours, theirs) && !isKey(ours, beforeKeys) && !isKey(theirs, afterKeys);
             remark(shifts ? Remark.Kind.SCHEMA : Remark.Kind.REPRESENTATION, ours, difference);
         }
+    }
+
+    /** A folder's name has no type but the one that was guessed for it, and its text may spell a UUID or bytes. */
+    private static boolean needsRespelling(Column key, Column partner) {
+        return !ValueForm.comparable(key, partner)
+                || (Meaning.of(key) == Meaning.TEXT && Meaning.of(partner) != Meaning.TEXT);
     }
 
     /** Another tool's folder for a transform, such as the month of a timestamp, reads as a column. */
@@ -114,7 +120,7 @@ final class SchemaMatch {
     }
 
     private @Nullable String difference(Column ours, Column theirs) {
-        if (!ours.element().describe().equals(theirs.element().describe())) {
+        if (!readAlike(ours.element(), theirs.element())) {
             return change(ours.element(), theirs.element());
         }
         if (!ours.path().equals(theirs.path())) {
@@ -125,12 +131,17 @@ final class SchemaMatch {
         for (int depth = 1; depth < ours.path().size(); depth++) {
             ourGroup = childWith(ourGroup, ours);
             theirGroup = childWith(theirGroup, theirs);
-            if (!ourGroup.element().describe().equals(theirGroup.element().describe())) {
+            if (!readAlike(ourGroup.element(), theirGroup.element())) {
                 return "lies in " + ColumnNames.quote(ourGroup.path()) + ", which "
                         + change(ourGroup.element(), theirGroup.element());
             }
         }
         return ours.element().equals(theirs.element()) ? null : "has the same type, annotated in another way";
+    }
+
+    /** Equal elements are not described, which takes tens of milliseconds to link. */
+    private static boolean readAlike(SchemaElement ours, SchemaElement theirs) {
+        return ours.equals(theirs) || ours.describe().equals(theirs.describe());
     }
 
     private void remark(Remark.Kind kind, Column column, String rest) {

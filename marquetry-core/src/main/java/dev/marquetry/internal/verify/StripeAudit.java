@@ -94,7 +94,7 @@ final class StripeAudit implements StripeCheck {
     private final class RowGroupAudit {
         private final StoredRows stored;
         private final Arena arena = resources.budget().open();
-        private final DeclaredOrder order;
+        private final RowGroupOrder order;
 
         /** By the number of their column in the stripe, which may not be that in the file. */
         private final Map<Integer, ChunkAudit> chunks = new HashMap<>();
@@ -103,7 +103,7 @@ final class StripeAudit implements StripeCheck {
 
         RowGroupAudit(StoredRows stored) {
             this.stored = stored;
-            this.order = DeclaredOrder.of(stored.footer(), stored.rowGroup());
+            this.order = RowGroupOrder.of(stored.footer(), stored.rowGroup());
         }
 
         void start() {

@@ -2,6 +2,7 @@ package dev.marquetry.internal.verify;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
+import dev.marquetry.internal.column.Extent;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Values;
@@ -23,7 +24,7 @@ final class ValueAudit {
 
     private final Column column;
     private final SortOrder order;
-    private final Claims chunk;
+    private final StatisticsAudit chunk;
     private final @Nullable BloomFilter filter;
     private final long[] batch;
     private final byte[] plain = new byte[Long.BYTES];
@@ -34,14 +35,14 @@ final class ValueAudit {
     /** The codes that the current page has shown. */
     private final BitSet seen = new BitSet();
 
-    private Claims page;
+    private StatisticsAudit page;
 
     /** Whether a value outside the chunk's bounds is outside the page's too, which is reported first. */
     private boolean pageIsTighter;
 
     private boolean filterLacksValue;
 
-    ValueAudit(Column column, Claims chunk, @Nullable BloomFilter filter, Arena arena) {
+    ValueAudit(Column column, StatisticsAudit chunk, @Nullable BloomFilter filter, Arena arena) {
         this.column = column;
         this.order = column.order();
         this.chunk = chunk;
@@ -53,11 +54,11 @@ final class ValueAudit {
         Arrays.setAll(lookedUp, slot -> slot + 1L);
     }
 
-    Claims chunk() {
+    StatisticsAudit chunk() {
         return chunk;
     }
 
-    Claims page() {
+    StatisticsAudit page() {
         return page;
     }
 
@@ -71,7 +72,7 @@ final class ValueAudit {
         return filterLacksValue ? "a Bloom filter that lacks one of its values" : null;
     }
 
-    void startPage(Claims claims) {
+    void startPage(StatisticsAudit claims) {
         page = claims;
         pageIsTighter = claims.liesWithin(chunk);
         seen.clear();
@@ -135,23 +136,25 @@ final class ValueAudit {
     }
 
     private void seeWords(int count) {
-        if (order.isFloatingPoint()) {
-            count(0, countNans(count));
+        Extent extent = Extent.NONE.including(batch, 0, count);
+        if (order.isFloatingPoint() && extent.max() == NumberWords.NAN) {
+            int numbers = dropNans(count);
+            count(0, count - numbers);
+            extent = Extent.NONE.including(batch, 0, numbers);
         }
-        page.see(batch, count);
-        if (!pageIsTighter) {
-            chunk.see(batch, count);
-        }
+        page.see(extent);
+        chunk.see(extent);
     }
 
-    private int countNans(int count) {
-        int nans = 0;
+    /** Returns how many words are left. */
+    private int dropNans(int count) {
+        int kept = 0;
         for (int i = 0; i < count; i++) {
-            if (batch[i] == NumberWords.NAN) {
-                nans++;
+            if (batch[i] != NumberWords.NAN) {
+                batch[kept++] = batch[i];
             }
         }
-        return nans;
+        return kept;
     }
 
     private void lookUp(BloomFilter bloom, int count) {

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.verify;
 
+import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.logical.Clock;
 import dev.marquetry.internal.logical.Floats;
 import dev.marquetry.internal.logical.Meaning;
@@ -16,10 +17,22 @@ import java.util.Arrays;
  * it is compared with. Columns that store their values alike are compared bit for bit.
  */
 interface ValueForm {
-    ValueForm EXACT = new ValueForm() {};
+    ValueForm EXACT = new ValueForm() {
+        @Override
+        public void convert(Binaries values, int from, long[] words) {
+            Hashes.ofEach(values, from, words);
+        }
+    };
 
     /** Turns the first {@code count} numbers into their words. */
     default void convert(long[] numbers, int count) {}
+
+    /** Puts the word of each value from one on at its own index. */
+    default void convert(Binaries values, int from, long[] words) {
+        for (int i = from; i < values.size(); i++) {
+            words[i] = word(values.data(), values.offset(i), values.length(i));
+        }
+    }
 
     default long word(byte[] bytes, int offset, int length) {
         return Hashes.of(bytes, offset, length);

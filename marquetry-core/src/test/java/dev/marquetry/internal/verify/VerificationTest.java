@@ -293,6 +293,36 @@ class VerificationTest {
                 .containsExactly(Optional.of("flag"));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"md5(small::TEXT)::UUID", "('\\xFF' || code)::BLOB"})
+    void aFolderNameMaySpellBytes(String key) throws SQLException {
+        String query = "SELECT id, " + key + " k FROM t";
+        Path parts = folder.resolve("spelled" + outputs++);
+        duck.execute("COPY (" + query + ") TO '" + parts + "' (FORMAT parquet, PARTITION_BY (k))");
+        assertThat(verify(write(query), parts).findings()).noneMatch(Finding::fails);
+        assertThat(verify(parts, write(query)).findings()).noneMatch(Finding::fails);
+        assertThat(verify(write("SELECT 9999 - id id, k FROM (" + query + ")"), parts)
+                        .findings(ROWS))
+                .hasSize(1);
+    }
+
+    @Test
+    void textIsInOrderOnlyInItsOwnDirection() throws SQLException {
+        Path falling = write("FROM t ORDER BY txt DESC");
+        assertThat(Marquetry.read(original)
+                        .sortBy(SortKey.descending("txt"))
+                        .verifyAgainst(falling)
+                        .findings())
+                .isEmpty();
+        assertThat(Marquetry.read(original)
+                        .sortBy(SortKey.ascending("txt"))
+                        .verifyAgainst(falling)
+                        .findings(ORDER))
+                .singleElement()
+                .asString()
+                .contains("row 1: column txt");
+    }
+
     @Test
     void aHilbertKeyIsSaidNotToBeChecked() {
         Verdict verdict =

@@ -1,6 +1,7 @@
 package dev.marquetry.internal.verify;
 
 import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Extent;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Bytes;
@@ -15,7 +16,10 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the statistics of a chunk or a page say, held against the values that they describe. */
-final class Claims {
+final class StatisticsAudit {
+    /** Shared bytes are checked two words at a time. */
+    private static final int PAIR = 2 * Long.BYTES;
+
     private final Column column;
     private final SortOrder order;
     private final Statistics stated;
@@ -26,7 +30,7 @@ final class Claims {
     /** How many bytes both bounds start with, and so must every value between them. */
     private final int shared;
 
-    /** The words of the bounds of a number, or those that follow the shared bytes of a binary value. */
+    /** The least and greatest word that is surely within bounds: of a number, or what follows the shared bytes. */
     private final long low;
 
     private final long high;
@@ -34,7 +38,7 @@ final class Claims {
     private long nans;
     private boolean exceeded;
 
-    Claims(Column column, @Nullable Statistics statistics, Arena arena) {
+    StatisticsAudit(Column column, @Nullable Statistics statistics, Arena arena) {
         this.column = column;
         this.order = column.order();
         this.stated = statistics == null ? new Statistics(null, null, false, false, -1, -1) : statistics;
@@ -62,16 +66,9 @@ final class Claims {
         nans += moreNans;
     }
 
-    /** Takes the words of numbers. */
-    void see(long[] words, int count) {
-        if (!hasBounds()) {
-            return;
-        }
-        for (int i = 0; i < count; i++) {
-            if (words[i] < low || words[i] > high) {
-                exceeded |= !order.isFloatingPoint() || words[i] != NumberWords.NAN;
-            }
-        }
+    /** Takes the extent of some numbers' words, which leaves out NaNs. */
+    void see(Extent words) {
+        exceeded |= words.min() < low || words.max() > high;
     }
 
     /** Most binary values are settled by their first word after the shared bytes. */
@@ -80,8 +77,8 @@ final class Claims {
             return;
         }
         Binaries limits = Objects.requireNonNull(bounds);
-        for (int done = 0; done < shared && !exceeded; done += Long.BYTES) {
-            exceeded = strays(values, from, to, done, Bytes.getLong(limits.data(), limits.offset(0) + done));
+        for (int depth = PAIR; depth < shared && !exceeded; depth += PAIR) {
+            exceeded = strays(values, from, to, depth);
         }
         for (int i = from; !exceeded && (i = nextInDoubt(values, i, to)) < to; i++) {
             exceeded = (stated.min() != null && BinaryWords.compare(order, values, i, limits, 0) < 0)
@@ -89,26 +86,64 @@ final class Claims {
         }
     }
 
-    /** Whether any value lacks the word of the shared bytes at some depth, once all have those before it. */
-    private boolean strays(Binaries values, int from, int to, int depth, long word) {
+    /** Whether any value is shorter than the shared bytes, or lacks the pair of their words at some depth. */
+    private boolean strays(Binaries values, int from, int to, int depth) {
         byte[] data = values.data();
-        long differences = 0;
+        long first = sharedWord(depth);
+        long second = sharedWord(depth + Long.BYTES);
+        long firstDiffers = 0;
+        long secondDiffers = 0;
         int spare = 0;
         for (int i = from; i < to; i++) {
-            differences |= Bytes.getLong(data, values.offset(i) + depth) ^ word;
+            int offset = values.offset(i) + depth;
+            firstDiffers |= Bytes.getLong(data, offset) ^ first;
+            secondDiffers |= Bytes.getLong(data, offset + Long.BYTES) ^ second;
             spare |= values.length(i) - shared;
         }
-        return spare < 0 || (differences & Bytes.mask(Byte.SIZE * Math.min(Long.BYTES, shared - depth))) != 0;
+        return spare < 0
+                || ((firstDiffers & sharedMask(depth)) | (secondDiffers & sharedMask(depth + Long.BYTES))) != 0;
     }
 
     private int nextInDoubt(Binaries values, int from, int to) {
+        if (order == SortOrder.BYTES) {
+            return nextBytesInDoubt(values, from, to);
+        }
         for (int i = from; i < to; i++) {
-            long word = BinaryWords.of(order, values, i, shared);
-            if (word <= low || word >= high) {
+            long word = BinaryWords.of(order, values, i, 0);
+            if (word < low || word > high) {
                 return i;
             }
         }
         return to;
+    }
+
+    /** Checks the first pair of shared words too, which spares most columns a pass. */
+    private int nextBytesInDoubt(Binaries values, int from, int to) {
+        byte[] data = values.data();
+        long first = sharedWord(0);
+        long second = sharedWord(Long.BYTES);
+        long firstMask = sharedMask(0);
+        long secondMask = sharedMask(Long.BYTES);
+        for (int i = from; i < to; i++) {
+            int offset = values.offset(i);
+            int rest = values.length(i) - shared;
+            long differs = ((Bytes.getLong(data, offset) ^ first) & firstMask)
+                    | ((Bytes.getLong(data, offset + Long.BYTES) ^ second) & secondMask);
+            long word = BinaryWords.ofBytes(data, offset + shared, rest);
+            if (rest < 0 || differs != 0 || word < low || word > high) {
+                return i;
+            }
+        }
+        return to;
+    }
+
+    private long sharedWord(int depth) {
+        Binaries limits = Objects.requireNonNull(bounds);
+        return Bytes.getLong(limits.data(), limits.offset(0) + depth);
+    }
+
+    private long sharedMask(int depth) {
+        return Bytes.mask(Byte.SIZE * Math.max(0, Math.min(Long.BYTES, shared - depth)));
     }
 
     private static int sharedBytes(byte @Nullable [] min, byte @Nullable [] max) {
@@ -120,7 +155,7 @@ final class Claims {
     }
 
     /** Whether these and other claims both have both bounds, and these admit no value that the others do not. */
-    boolean liesWithin(Claims other) {
+    boolean liesWithin(StatisticsAudit other) {
         if (stated.min() == null || stated.max() == null || other.stated.min() == null || other.stated.max() == null) {
             return false;
         }
@@ -128,17 +163,17 @@ final class Claims {
     }
 
     /** Whether either bound lies below that of other claims. Both must have both. */
-    boolean fallsBelow(Claims other) {
+    boolean fallsBelow(StatisticsAudit other) {
         return compareMinimum(other) < 0 || compareMaximum(other) < 0;
     }
 
-    private int compareMinimum(Claims other) {
+    private int compareMinimum(StatisticsAudit other) {
         return bounds == null || other.bounds == null
                 ? Long.compare(low, other.low)
                 : BinaryWords.compare(order, bounds, 0, other.bounds, 0);
     }
 
-    private int compareMaximum(Claims other) {
+    private int compareMaximum(StatisticsAudit other) {
         return bounds == null || other.bounds == null
                 ? Long.compare(high, other.high)
                 : BinaryWords.compare(order, bounds, 1, other.bounds, 1);
@@ -169,7 +204,9 @@ final class Claims {
     private long takeIn(byte @Nullable [] bound, long absent) {
         if (bounds != null) {
             bounds.append(bound == null ? new byte[0] : bound, 0, bound == null ? 0 : bound.length);
-            return bound == null ? absent : BinaryWords.of(order, bounds, bounds.size() - 1, shared);
+            long word = bound == null ? absent : BinaryWords.of(order, bounds, bounds.size() - 1, shared);
+            // Where a bound goes on past its word, values with that word may lie on either side.
+            return BinaryWords.continues(word) ? word - Long.signum(absent) : word;
         }
         return bound == null ? absent : NumberWords.of(order, StoredBound.number(column, bound));
     }

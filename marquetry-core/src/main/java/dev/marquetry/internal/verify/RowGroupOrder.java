@@ -15,8 +15,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The order that a row group declares. The format gives none to repeated columns or to NaN, so neither can break it. */
-record DeclaredOrder(Schema schema, List<Key> keys) {
-    static DeclaredOrder of(Footer footer, int rowGroup) {
+record RowGroupOrder(Schema schema, List<Key> keys) {
+    static RowGroupOrder of(Footer footer, int rowGroup) {
         List<Key> keys = new ArrayList<>();
         for (SortingColumn declared : footer.sortingColumns(rowGroup)) {
             Column column = footer.schema().column(declared.column());
@@ -25,12 +25,12 @@ record DeclaredOrder(Schema schema, List<Key> keys) {
             }
             keys.add(new Key(column.index(), column.order(), declared.descending(), declared.nullsFirst()));
         }
-        return new DeclaredOrder(footer.schema(), keys);
+        return new RowGroupOrder(footer.schema(), keys);
     }
 
     /** Reads the keys of a row group to check them. */
     static @Nullable Remark check(InputFile file, Footer footer, int rowGroup, Resources resources) {
-        DeclaredOrder order = of(footer, rowGroup);
+        RowGroupOrder order = of(footer, rowGroup);
         if (order.keys.isEmpty()) {
             return null;
         }
@@ -39,7 +39,7 @@ record DeclaredOrder(Schema schema, List<Key> keys) {
             bytes += footer.chunk(rowGroup, key.column()).uncompressedSize();
         }
         long rows = footer.rowCount(rowGroup);
-        return Blocks.<@Nullable Remark>shrinking(Blocks.rows(bytes, rows), resources, blockRows -> {
+        return resources.workers().<@Nullable Remark>shrinking(Blocks.rows(bytes, rows), blockRows -> {
             try (Arena arena = resources.budget().open()) {
                 OrderScan scan = order.newScan(blockRows, arena);
                 scan.scan(
