@@ -21,6 +21,7 @@ record Claim(String low, String lowFile, String high, String highFile, int posit
     Claim unite(Claim other) {
         Claim lower = wins(low.compareTo(other.low), lowFile, other.lowFile) ? this : other;
         Claim higher = wins(other.high.compareTo(high), highFile, other.highFile) ? this : other;
+        // Equal values share one string, which may be as long as a schema.
         String highest = higher.high.equals(lower.low) ? lower.low : higher.high;
         return new Claim(lower.low, lower.lowFile, highest, higher.highFile, Math.min(position, other.position));
     }

@@ -39,8 +39,8 @@ final class Digest implements Serializable {
     }
 
     /**
-     * Adds the hashes of a column's cells to its own sum, and to the two halves of the hashes of their rows. Each loop
-     * here does little and has one index for all arrays, or the compiler would not vectorise it.
+     * Adds the hashes of a column's cells to its own sum, and to the two halves of the hashes of their rows. The loop
+     * does little and has one index for all arrays, or the compiler would not vectorise it.
      */
     void addCells(int column, long[] cells, int count, long[] lows, long[] highs) {
         for (int i = 0; i < count; i++) {
@@ -51,7 +51,10 @@ final class Digest implements Serializable {
         columns[column] += sum(cells, count);
     }
 
-    /** Adds rows that have all of their cells. Mixing them first, in place, is what ties a row's cells together; it is one to one on the 128 bits. */
+    /**
+     * Adds rows that have all of their cells. Mixing them first, in place, is what ties a row's cells together; it is
+     * one to one on the 128 bits.
+     */
     void addRows(long[] lows, long[] highs, int count) {
         Hashes.mix(highs, count, lows);
         Hashes.mix(lows, count, highs);
