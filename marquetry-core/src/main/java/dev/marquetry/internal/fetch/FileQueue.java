@@ -1,5 +1,6 @@
 package dev.marquetry.internal.fetch;
 
+import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.storage.FileEntry;
@@ -18,9 +19,6 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class FileQueue implements AutoCloseable {
     /** Up to this length, one read of a whole file is cheaper than one for each chunk. */
     public static final int SMALL_FILE_BYTES = 1 << 20;
-
-    /** What a footer's reader asks for first. */
-    static final int FOOTER_TAIL_BYTES = (64 << 10) - Arena.PADDING;
 
     private static final int BUDGET_PART = 16;
 
@@ -113,7 +111,7 @@ public final class FileQueue implements AutoCloseable {
     }
 
     private long tailOf(FileEntry file) {
-        long footer = Math.max(FOOTER_TAIL_BYTES, Math.min(longestFooter.get() * 9 / 8, SMALL_FILE_BYTES));
+        long footer = Math.max(Footer.FIRST_READ, Math.min(longestFooter.get() * 9 / 8, SMALL_FILE_BYTES));
         return isWhole(file) ? file.length() : Math.min(file.length(), footer);
     }
 

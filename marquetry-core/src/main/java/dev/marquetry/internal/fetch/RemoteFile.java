@@ -1,5 +1,6 @@
 package dev.marquetry.internal.fetch;
 
+import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
@@ -97,7 +98,7 @@ public final class RemoteFile implements InputFile {
     public void read(long position, byte[] target, int offset, int length) {
         ReadAhead plan = readAhead;
         // Only the rest of a long footer ends where its reader's first read began.
-        if (position + length == entry.length() - FileQueue.FOOTER_TAIL_BYTES) {
+        if (position + length == entry.length() - Footer.FIRST_READ) {
             longestFooter.accumulateAndGet(entry.length() - position, Math::max);
         }
         for (int done = 0; done < length; ) {

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.filter;
 
+import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.logical.Clock;
 import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.order.NumberWords;
@@ -20,6 +21,9 @@ public final class ValueSet {
     /** The cuts of a column of numbers. */
     private final long[] words;
 
+    /** The {@link #prefix} of each cut of a column of text or bytes. */
+    private final long[] prefixes;
+
     private ValueSet(SortOrder order, boolean holdsLowest, List<Scalar> cuts) {
         this.order = order;
         this.holdsLowest = holdsLowest;
@@ -27,6 +31,10 @@ public final class ValueSet {
         this.words = new long[cuts.isEmpty() || cuts.get(0) instanceof Scalar.Binary ? 0 : cuts.size()];
         for (int i = 0; i < words.length; i++) {
             words[i] = ((Scalar.Word) cuts.get(i)).bits();
+        }
+        this.prefixes = new long[order == SortOrder.BYTES ? cuts.size() : 0];
+        for (int i = 0; i < prefixes.length; i++) {
+            prefixes[i] = prefix(Arrays.copyOf(((Scalar.Binary) cuts.get(i)).bytes(), Long.BYTES), 0, Long.BYTES);
         }
     }
 
@@ -93,8 +101,21 @@ public final class ValueSet {
         return holdsAfter(rank(value));
     }
 
+    /** The data has an arena's padding. Text is placed by its first word, unless a cut starts with the same. */
     boolean contains(byte[] data, int offset, int length) {
+        if (order == SortOrder.BYTES) {
+            int found = Arrays.binarySearch(prefixes, prefix(data, offset, length));
+            if (found < 0) {
+                return holdsAfter(-found - 1);
+            }
+        }
         return holdsAfter(rank(data, offset, length));
+    }
+
+    /** The first eight bytes, filled up with zeros, as a number that orders as they do. */
+    private static long prefix(byte[] data, int offset, int length) {
+        long word = Bytes.getLong(data, offset) & Bytes.mask(Math.min(length, Long.BYTES) * Byte.SIZE);
+        return Long.reverseBytes(word) ^ Long.MIN_VALUE;
     }
 
     /** How many cuts are at or below a value. */
@@ -110,7 +131,7 @@ public final class ValueSet {
         return found >= 0 ? found + 1 : -found - 1;
     }
 
-    int rank(byte[] data, int offset, int length) {
+    private int rank(byte[] data, int offset, int length) {
         int low = 0;
         for (int high = cuts.size(); low < high; ) {
             int middle = (low + high) >>> 1;

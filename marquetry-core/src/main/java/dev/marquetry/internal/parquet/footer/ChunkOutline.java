@@ -22,17 +22,26 @@ public final class ChunkOutline {
 
     private static final long UNPARSED = -1;
 
+    /** What precedes the metadata of a chunk whose file offset is 0, as that of every recent writer is. */
+    private static final int ZERO_OFFSET_BYTES = 3;
+
     private final ThriftReader in;
     private final byte[] footer;
     private final int end;
+    
+    /** From a chunk's start up to its codec, unless its file offset is in use; then from its metadata's start. */
+    private final Repeats wholeHeads;
+
     private final Repeats heads;
     private final Repeats encodingStats;
+
+    /** What follows the statistics, if it tells only of encodings and levels. The length of text cuts it in two. */
     private final Repeats tails;
+
+    private final Repeats tailEnds;
 
     /** The 64-bit fields, by their ids. */
     private final long[] numbers = new long[Tags.ColumnMetaData.BLOOM_FILTER_OFFSET / Tags.ID + 1];
-
-    private final long[] unused = new long[numbers.length];
 
     private int column;
     private int codecId;
@@ -43,7 +52,9 @@ public final class ChunkOutline {
     private List<KeyValue> keyValues = List.of();
 
     ChunkOutline(ThriftReader in, byte[] footer, int columns) {
+        this.wholeHeads = new Repeats(in, columns);
         this.heads = new Repeats(in, columns);
+        this.tailEnds = new Repeats(in, columns);
         this.encodingStats = new Repeats(in, columns);
         this.tails = new Repeats(in, columns);
         this.in = in;
@@ -116,7 +127,7 @@ public final class ChunkOutline {
             return 0;
         }
 
-        return Math.min(valueCount(), Math.max(0, readField(readerAt(statisticsPosition), Tags.Statistics.NULL_COUNT)));
+        return Math.min(valueCount(), Math.max(0, readerAt(statisticsPosition).readCountIn(Tags.Statistics.NULL_COUNT)));
     }
 
     public boolean hasBloomFilter() {
@@ -137,53 +148,102 @@ public final class ChunkOutline {
         encodingStatsPosition = -1;
         Arrays.fill(numbers, 0);
         keyValues = List.of();
-        for (int tag = in.readLongFields(Tags.STOP, unused); tag != Tags.STOP; tag = in.nextField(tag)) {
+        int start = in.position();
+        int last = Tags.STOP;
+        if (skipHead(wholeHeads)) {
+            readMetadata(Tags.ColumnMetaData.CODEC);
+            last = Tags.ColumnChunk.META_DATA;
+        }
+        for (int tag = in.nextField(last); tag != Tags.STOP; tag = in.nextField(tag)) {
             if (tag == Tags.ColumnChunk.META_DATA) {
-                readMetadata();
+                readMetadata(readHead(start));
             } else {
                 ChunkParser.refuseOrSkip(tag, in);
             }
         }
     }
 
-    private void readMetadata() {
-        int tag = in.readLongFields(readHead(), numbers);
+    private void readMetadata(int lastTagOfHead) {
+        int tag = in.readLongFields(lastTagOfHead, numbers);
         int tailStart = -1;
         if (tag == Tags.ColumnMetaData.STATISTICS) {
             statisticsPosition = in.position();
             in.skipStruct();
-            if (tails.skip(column)) {
-                encodingStatsPosition = (int) tails.meaning(column);
+            tailStart = in.position();
+            if (skipTail(tailStart)) {
                 return;
             }
-            tailStart = in.position();
             tag = in.nextField(tag);
         }
         readRest(tag, tailStart);
     }
 
-    /** A tail, which is all after the statistics, is remembered if it tells only of encodings and levels. */
+    private boolean skipTail(int start) {
+        if (!tails.skip(column)) {
+            return false;
+        }
+        if (tailEnds.isKnown(column)) {
+            long length = in.readLong();
+            if (!tailEnds.skip(column)) {
+                in.rewind(start);
+                return false;
+            }
+            unencodedBytes = Math.max(-1, Math.min(LARGEST, length));
+        }
+        encodingStatsPosition = (int) tails.meaning(column);
+        return true;
+    }
+
     private void readRest(int firstTag, int tailStart) {
+        // A tail stands for the encoding counts that were seen last.
+        tails.forget(column);
         boolean plain = tailStart >= 0;
+        int sizes = -1;
         for (int tag = firstTag; tag != Tags.STOP; tag = in.nextField(tag)) {
             if (tag == Tags.ColumnMetaData.ENCODING_STATS) {
                 readEncodingStats();
             } else if (tag == Tags.ColumnMetaData.SIZE_STATISTICS) {
-                unencodedBytes = Math.min(LARGEST, readField(in, Tags.SizeStatistics.UNENCODED_BYTES));
-                plain &= unencodedBytes < 0;
+                sizes = in.position();
+                unencodedBytes = Math.min(LARGEST, in.readCountIn(Tags.SizeStatistics.UNENCODED_BYTES));
             } else {
                 readRareField(tag);
                 plain = false;
             }
         }
-        tails.remember(column, plain ? tailStart : in.position(), encodingStatsPosition);
+        if (plain) {
+            rememberTail(tailStart, unencodedBytes < 0 ? -1 : sizes);
+        }
+    }
+
+    /** {@code sizes} is where the size statistics start, if they give the length of text. */
+    private void rememberTail(int start, int sizes) {
+        int cut = in.position();
+        int resumed = cut;
+        if (sizes >= 0) {
+            ThriftReader statistics = readerAt(sizes);
+            if (statistics.firstField() != Tags.SizeStatistics.UNENCODED_BYTES) {
+                return;
+            }
+            cut = statistics.position();
+            statistics.skip(Tags.I64);
+            resumed = statistics.position();
+        }
+        tails.remember(column, start, cut, encodingStatsPosition);
+        tailEnds.remember(column, resumed, in.position(), 0);
+    }
+
+    private boolean skipHead(Repeats known) {
+        boolean skipped = known.skip(column);
+        if (skipped) {
+            codecId = (int) (known.meaning(column) >> Integer.SIZE);
+            encodingMask = (int) known.meaning(column);
+        }
+        return skipped;
     }
 
     /** Reads the fields up to the codec, where they come first and in order. Returns the tag of the last that it read. */
-    private int readHead() {
-        if (heads.skip(column)) {
-            codecId = (int) (heads.meaning(column) >> Integer.SIZE);
-            encodingMask = (int) heads.meaning(column);
+    private int readHead(int chunkStart) {
+        if (skipHead(heads)) {
             return Tags.ColumnMetaData.CODEC;
         }
         int start = in.position();
@@ -196,7 +256,12 @@ public final class ChunkOutline {
             tag = in.nextField(tag);
             readRareField(tag);
         }
-        heads.remember(column, start, (long) codecId << Integer.SIZE | Integer.toUnsignedLong(encodingMask));
+        long meaning = (long) codecId << Integer.SIZE | Integer.toUnsignedLong(encodingMask);
+        if (start - chunkStart <= ZERO_OFFSET_BYTES) {
+            wholeHeads.remember(column, chunkStart, in.position(), meaning);
+        } else {
+            heads.remember(column, start, in.position(), meaning);
+        }
         return tag;
     }
 
@@ -221,7 +286,7 @@ public final class ChunkOutline {
         encodingStatsPosition = in.position();
         if (!encodingStats.skip(column)) {
             in.skip(Tags.LIST);
-            encodingStats.remember(column, encodingStatsPosition, UNPARSED);
+            encodingStats.remember(column, encodingStatsPosition, in.position(), UNPARSED);
         }
     }
 
@@ -231,18 +296,5 @@ public final class ChunkOutline {
 
     private long size(int tag) {
         return Math.max(0, Math.min(LARGEST, numbers[tag / Tags.ID]));
-    }
-
-    /** Passes a structure, and returns one number in it, or -1. */
-    private static long readField(ThriftReader in, int wanted) {
-        long value = -1;
-        for (int tag = in.firstField(); tag != Tags.STOP; tag = in.nextField(tag)) {
-            if (tag == wanted) {
-                value = Math.max(-1, in.readLong());
-            } else {
-                in.skip(tag);
-            }
-        }
-        return value;
     }
 }

@@ -98,7 +98,7 @@ final class ChunkParser {
                 case Tags.ColumnMetaData.ENCODING_STATS -> readEncodingStats();
                 case Tags.ColumnMetaData.BLOOM_FILTER_OFFSET -> bloomFilterOffset = in.readLong();
                 case Tags.ColumnMetaData.BLOOM_FILTER_LENGTH -> bloomFilterLength = in.readInt();
-                case Tags.ColumnMetaData.SIZE_STATISTICS -> readSizeStatistics();
+                case Tags.ColumnMetaData.SIZE_STATISTICS -> unencodedBytes = in.readCountIn(Tags.SizeStatistics.UNENCODED_BYTES);
                 default -> in.skip(tag);
             }
         }
@@ -116,16 +116,6 @@ final class ChunkParser {
             counts[i] = PageEncodingCount.read(in);
         }
         encodingStats = List.of(counts);
-    }
-
-    private void readSizeStatistics() {
-        for (int tag = in.firstField(); tag != Tags.STOP; tag = in.nextField(tag)) {
-            if (tag == Tags.SizeStatistics.UNENCODED_BYTES) {
-                unencodedBytes = Math.max(-1, in.readLong());
-            } else {
-                in.skip(tag);
-            }
-        }
     }
 
     private void checkCounts(Column column, long rowCount) {

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * closes, while what it returns stays valid. Thread-safe. Failures do not name the file, which the caller knows.
  */
 public final class Footer {
+    /** The bytes at a file's end that are asked for first. They hold most footers, so remote storage is asked once. */
+    public static final int FIRST_READ = 64 * 1024 - Arena.PADDING;
+
     private final ByteSource source;
     private final long fileLength;
     private final Schema schema;
@@ -116,20 +119,7 @@ public final class Footer {
     /** The order that a row group claims, up to the first key that names no column. */
     public List<SortingColumn> sortingColumns(int rowGroup) {
         int position = rowGroups.sortingPosition(rowGroup);
-        if (position < 0) {
-            return List.of();
-        }
-        int columnCount = schema.columns().size();
-        ThriftReader in = readerAt(position);
-        List<SortingColumn> keys = new ArrayList<>();
-        for (int left = Math.min(in.readListSize(), columnCount); left > 0; left--) {
-            SortingColumn key = SortingColumn.read(in);
-            if (key.column() < 0 || key.column() >= columnCount) {
-                break;
-            }
-            keys.add(key);
-        }
-        return keys;
+        return position < 0 ? List.of() : SortingColumn.readList(readerAt(position), schema.columns().size());
     }
 
     private BoundRules boundRules(int column) {

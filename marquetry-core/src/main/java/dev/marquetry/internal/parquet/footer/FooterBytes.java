@@ -21,8 +21,10 @@ final class FooterBytes {
     /** The footer's length and the magic. */
     private static final int TRAILER_LENGTH = 8;
 
-    /** Holds most footers, so that remote storage is asked once. */
-    private static final int FIRST_READ = 64 * 1024 - Arena.PADDING;
+    /** Where reads are cheap, the first takes only this part of a small file, though no less than a typical footer. */
+    private static final int FIRST_PART = 8;
+
+    private static final int SHORTEST_FIRST_READ = 8 * 1024 - Arena.PADDING;
 
     private static final int MAX_LENGTH = 1 << 30;
 
@@ -34,7 +36,8 @@ final class FooterBytes {
         if (fileLength == 0) {
             throw Failure.corrupt("the file is empty (0 bytes), so its writer may have failed");
         }
-        int tailLength = (int) Math.min(fileLength, FIRST_READ);
+        long worthwhile = file.isRemote() ? fileLength : Math.max(SHORTEST_FIRST_READ, fileLength / FIRST_PART);
+        int tailLength = (int) Math.min(fileLength, Math.min(worthwhile, Footer.FIRST_READ));
         byte[] tail = arena.bytes(tailLength);
         file.read(fileLength - tailLength, tail, 0, tailLength);
         int magic = fileLength < MAGIC_LENGTH + TRAILER_LENGTH ? 0 : Bytes.getInt(tail, tailLength - MAGIC_LENGTH);

@@ -116,7 +116,7 @@ public final class FooterOutline {
             switch (tag) {
                 case Tags.RowGroup.COLUMNS -> fewestValues = readChunks(rowGroup);
                 case Tags.RowGroup.NUM_ROWS -> rows = in.readLong();
-                case Tags.RowGroup.SORTING_COLUMNS -> order = readOrder();
+                case Tags.RowGroup.SORTING_COLUMNS -> order = SortingColumn.readList(in, columnCount);
                 default -> in.skip(tag);
             }
         }
@@ -142,19 +142,5 @@ public final class FooterOutline {
             visitor.chunk(column, chunk);
         }
         return fewest;
-    }
-
-    /** The keys up to the first that names no column. */
-    private List<SortingColumn> readOrder() {
-        List<SortingColumn> keys = new ArrayList<>();
-        boolean valid = true;
-        for (int left = in.readListSize(); left > 0; left--) {
-            SortingColumn key = SortingColumn.read(in);
-            valid &= key.column() >= 0 && key.column() < columnCount && keys.size() < columnCount;
-            if (valid) {
-                keys.add(key);
-            }
-        }
-        return keys;
     }
 }

@@ -24,11 +24,18 @@ final class Repeats {
         return in.skipRepeat(starts[column], lengths[column]);
     }
 
-    /** Notes the bytes from {@code start} up to the reader. */
-    void remember(int column, int start, long meaning) {
+    void remember(int column, int start, int end, long meaning) {
         starts[column] = start;
-        lengths[column] = in.position() - start;
+        lengths[column] = end - start;
         meanings[column] = meaning;
+    }
+
+    void forget(int column) {
+        lengths[column] = 0;
+    }
+
+    boolean isKnown(int column) {
+        return lengths[column] > 0;
     }
 
     void setMeaning(int column, long meaning) {

@@ -1,13 +1,29 @@
 package dev.marquetry.internal.parquet.footer;
 
+import java.util.List;
+import java.util.ArrayList;
 import dev.marquetry.internal.parquet.thrift.Tags;
 import dev.marquetry.internal.parquet.thrift.ThriftReader;
 import dev.marquetry.internal.parquet.thrift.ThriftWriter;
 
 /** One key of the order that a row group declares. {@code column} counts leaves; {@code nullsFirst} is absolute. */
 public record SortingColumn(int column, boolean descending, boolean nullsFirst) {
+    /** Passes the list, and returns the keys up to the first that names no column. */
+    static List<SortingColumn> readList(ThriftReader in, int columnCount) {
+        List<SortingColumn> keys = new ArrayList<>();
+        boolean valid = true;
+        for (int left = in.readListSize(); left > 0; left--) {
+            SortingColumn key = read(in);
+            valid &= key.column >= 0 && key.column < columnCount && keys.size() < columnCount;
+            if (valid) {
+                keys.add(key);
+            }
+        }
+        return keys;
+    }
+
     /** The column is -1 if it is missing. */
-    static SortingColumn read(ThriftReader in) {
+    private static SortingColumn read(ThriftReader in) {
         int column = -1;
         boolean descending = false;
         boolean nullsFirst = false;

@@ -68,9 +68,8 @@ final class Verdicts {
             int known = 1 << (number * width);
             // Backwards, so that the keys known so far are overwritten last.
             for (int key = (known << width) - 1; key >= 0; key--) {
-                joined[key] = (byte) (joined[key & (known - 1)]
-                        | single[key >>> (number * width)] << number
-                        | single[key >>> (number * width)] & INVALID);
+                int last = single[key >>> (number * width)];
+                joined[key] = last == INVALID ? INVALID : (byte) (joined[key & (known - 1)] | last << number);
             }
         }
     }

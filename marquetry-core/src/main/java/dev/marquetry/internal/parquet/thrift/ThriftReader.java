@@ -56,11 +56,6 @@ public final class ThriftReader {
         return exhausted;
     }
 
-    /** The bytes from {@code start} up to the cursor, not copied. */
-    public ByteBuffer bytesSince(int start) {
-        return ByteBuffer.wrap(bytes, start, position - start);
-    }
-
     public byte[] copySince(int start) {
         return Arrays.copyOfRange(bytes, start, position);
     }
@@ -103,16 +98,27 @@ public final class ThriftReader {
             if (type != Tags.I64 || header <= 0xF || next < 0 || next >= numbers.length) {
                 break;
             }
-            int word = Bytes.getInt(array, at + 1);
-            int stops = ~word & 0x8080_8080;
-            if (stops == 0) {
-                break;
+            // A branch for each byte lets the processor start on the next field, as a number's length seldom changes.
+            int length = 1;
+            int zigzag = array[at + 1];
+            if (zigzag < 0) {
+                length = 2;
+                zigzag = (zigzag & 0x7F) | array[at + 2] << 7;
+                if (zigzag < 0) {
+                    length = 3;
+                    zigzag = (zigzag & 0x3FFF) | array[at + 3] << 14;
+                    if (zigzag < 0) {
+                        length = 4;
+                        zigzag = (zigzag & 0x1F_FFFF) | array[at + 4] << 21;
+                        if (zigzag < 0) {
+                            break;
+                        }
+                    }
+                }
             }
-            word &= stops ^ (stops - 1);
-            long zigzag = (word & 0x7F) | (word >> 1 & 0x3F80) | (word >> 2 & 0x1F_C000) | (word >> 3 & 0xFE0_0000);
             numbers[next] = (zigzag >>> 1) ^ -(zigzag & 1);
             id = next;
-            at += 2 + (Integer.numberOfTrailingZeros(stops) >> 3);
+            at += 1 + length;
         }
         position = at;
         int tag = nextField(id * Tags.ID);
@@ -131,19 +137,47 @@ public final class ThriftReader {
         }
     }
 
-    /** Moves past the next {@code length} bytes if they equal those at {@code earlier}, which were already passed. Less than a word is never skipped. */
+    /** Moves past the next {@code length} bytes if they equal those at {@code earlier}, and there are any. */
     public boolean skipRepeat(int earlier, int length) {
         int at = position;
-        if (length > end - at || length < Long.BYTES) {
+        int last = length - Long.BYTES;
+        if (length == 0 || length > end - at || earlier + last < 0) {
             return false;
         }
-        int last = length - Long.BYTES;
-        long difference = Bytes.getLong(bytes, at + last) ^ Bytes.getLong(bytes, earlier + last);
-        for (int i = 0; i < last && difference == 0; i += Long.BYTES) {
-            difference = Bytes.getLong(bytes, at + i) ^ Bytes.getLong(bytes, earlier + i);
+        // The last word comes first. Of a short run, it begins with bytes that are shifted out.
+        long difference = (Bytes.getLong(bytes, at + last) ^ Bytes.getLong(bytes, earlier + last))
+                >>> (Math.max(0, -last) * Byte.SIZE);
+        for (int i = 0; i < last; i += Long.BYTES) {
+            difference |= Bytes.getLong(bytes, at + i) ^ Bytes.getLong(bytes, earlier + i);
         }
         position = difference == 0 ? at + length : at;
         return difference == 0;
+    }
+
+    /** Moves past some bytes if they come next. */
+    public boolean skipIfNext(byte[] expected) {
+        boolean next = expected.length <= remaining()
+                && Arrays.equals(bytes, position, position + expected.length, expected, 0, expected.length);
+        position += next ? expected.length : 0;
+        return next;
+    }
+
+    /** Goes back to a position that was passed. */
+    public void rewind(int earlier) {
+        position = earlier;
+    }
+
+    /** Passes a structure, and returns one count in it, or -1. */
+    public long readCountIn(int wantedTag) {
+        long count = -1;
+        for (int tag = firstField(); tag != Tags.STOP; tag = nextField(tag)) {
+            if (tag == wantedTag) {
+                count = Math.max(-1, readLong());
+            } else {
+                skip(tag);
+            }
+        }
+        return count;
     }
 
     /** Skips the value of a union, and returns the tag of its member, or {@link Tags#STOP} if it has none. */
