@@ -52,7 +52,10 @@ final class RowGroupCopier {
             return null;
         }
         try (Arena arena = context.arena();
-                StripeReader reader = stripe.open(arena)) {
+                StripeReader reader = stripe.isSeenToLoseRows(arena) ? null : stripe.open(arena)) {
+            if (reader == null) {
+                return null;
+            }
             List<Chunk> chunks = new ArrayList<>();
             long bytes = 0;
             for (Plan.Output output : plan.outputs()) {

@@ -50,7 +50,7 @@ class RepeatedChunksTest {
                             chunk.getTotal_compressed_size());
             assertThat(outline.dictionaryPageOffset()).isEqualTo(chunk.getDictionary_page_offset());
             assertThat(outline.hasBloomFilter()).isEqualTo(chunk.isSetBloom_filter_offset());
-            assertThat(outline.unencodedBytes()).isEqualTo(chunk.isSetSize_statistics() ? 7 : -1);
+            assertThat(outline.unencodedBytes()).isEqualTo(chunk.isSetSize_statistics() ? chunk.getSize_statistics().getUnencoded_byte_array_data_bytes() : -1);
             assertThat(outline.isAllDictionary())
                     .isEqualTo(encoding != Encoding.PLAIN
                             && (!chunk.isSetEncoding_stats()
@@ -72,7 +72,9 @@ class RepeatedChunksTest {
         chunk.setDictionary_page_offset(number());
         chunk.setStatistics(sometimes() ? null : new Statistics().setMin_value(new byte[random.nextInt(200)]));
         chunk.setEncoding_stats(sometimes() ? null : List.of(new PageEncodingStats(PageType.DATA_PAGE, encoding(), 1)));
-        chunk.setSize_statistics(sometimes() ? new SizeStatistics().setUnencoded_byte_array_data_bytes(7) : null);
+        SizeStatistics sizes = new SizeStatistics().setUnencoded_byte_array_data_bytes(number());
+        sizes.setDefinition_level_histogram(sometimes() ? List.of(number(), 1L) : null);
+        chunk.setSize_statistics(random.nextBoolean() ? sizes : null);
         return sometimes() ? chunk.setBloom_filter_offset(4) : chunk;
     }
 
