@@ -1,19 +1,16 @@
 package dev.marquetry.internal.batch;
 
+import dev.marquetry.internal.column.Levels;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
-import dev.marquetry.internal.memory.Bytes;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Answers questions about the levels of one leaf with a bit for each entry, eight entries at a time. */
+/**
+ * Answers questions about the levels of one leaf with a bit for each entry, eight entries at a time. Loops have methods
+ * of their own, since the compiler would take several times as long over them together with what borrows their arrays.
+ */
 final class EntryMasks {
-    private static final long LOW_BITS = 0x0101_0101_0101_0101L;
-    private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
-
-    /** Multiplying by this moves the high bit of each byte into the top byte. */
-    private static final long GATHER = 0x0002_0408_1020_4081L;
-
     private final Vector vector;
     private final Arena scratch;
     private final int entries;
@@ -35,9 +32,7 @@ final class EntryMasks {
             if (repetitions == null) {
                 repetitions = vector.repetitions().levels(scratch);
             }
-            for (int word = 0; word < words; word++) {
-                slots[word] &= ~atLeast(repetitions, word, repetition + 1);
-            }
+            filter(slots, repetitions, repetition + 1, false);
         }
         return slots;
     }
@@ -52,11 +47,7 @@ final class EntryMasks {
             return null;
         }
         long[] defined = defined(definition);
-        long nulls = 0;
-        for (int word = 0; word < words; word++) {
-            nulls |= slots[word] & ~defined[word];
-        }
-        if (nulls == 0) {
+        if (!anyNull(slots, defined)) {
             return null;
         }
         long[] validity = target.longs(Bitmaps.words(size));
@@ -65,9 +56,7 @@ final class EntryMasks {
         } else {
             Arrays.fill(validity, 0, Bitmaps.words(size), -1L);
             validity[(size - 1) >>> 6] >>>= -size;
-            for (int word = 0, first = 0; word < words; first += Long.bitCount(slots[word++])) {
-                clearNulls(slots[word], defined[word], first, validity);
-            }
+            clearNulls(slots, defined, validity);
         }
         return validity;
     }
@@ -75,12 +64,16 @@ final class EntryMasks {
     /** For each slot, the elements that come before it; then their total. */
     int[] offsets(long[] slots, int size, long[] elements, Arena target) {
         int[] offsets = target.ints(size + 1L);
+        offsets[size] = rank(slots, elements, offsets);
+        return offsets;
+    }
+
+    private int rank(long[] slots, long[] elements, int[] offsets) {
         int before = 0;
         for (int word = 0, slot = 0; word < words; before += Long.bitCount(elements[word++])) {
             slot = rank(slots[word], elements[word], before, offsets, slot);
         }
-        offsets[size] = before;
-        return offsets;
+        return before;
     }
 
     private static int rank(long slots, long elements, int before, int[] offsets, int firstSlot) {
@@ -89,6 +82,20 @@ final class EntryMasks {
             offsets[slot++] = before + Long.bitCount(elements & ~left & (left - 1));
         }
         return slot;
+    }
+
+    private boolean anyNull(long[] slots, long[] defined) {
+        int word = 0;
+        while (word < words && (slots[word] & ~defined[word]) == 0) {
+            word++;
+        }
+        return word < words;
+    }
+
+    private void clearNulls(long[] slots, long[] defined, long[] validity) {
+        for (int word = 0, first = 0; word < words; first += Long.bitCount(slots[word++])) {
+            clearNulls(slots[word], defined[word], first, validity);
+        }
     }
 
     private static void clearNulls(long slots, long defined, int firstSlot, long[] validity) {
@@ -106,15 +113,12 @@ final class EntryMasks {
 
     private long[] defined(int definition) {
         long[] mask = scratch.longs(words);
-        if (allReach(definition)) {
-            Arrays.fill(mask, 0, words, -1L);
-        } else {
+        Arrays.fill(mask, 0, words, -1L);
+        if (!allReach(definition)) {
             if (definitions == null) {
                 definitions = vector.definitions().levels(scratch);
             }
-            for (int word = 0; word < words; word++) {
-                mask[word] = atLeast(definitions, word, definition);
-            }
+            filter(mask, definitions, definition, true);
         }
         if (words > 0) {
             mask[words - 1] &= -1L >>> -entries;
@@ -122,14 +126,11 @@ final class EntryMasks {
         return mask;
     }
 
-    /** Levels are below 128, so no sum carries into the next level. The last word reads into the array's padding. */
-    private static long atLeast(byte[] levels, int word, int level) {
-        long lift = (128 - level) * LOW_BITS;
-        long mask = 0;
-        for (int bit = 0; bit < Long.SIZE; bit += Byte.SIZE) {
-            long reached = (Bytes.getLong(levels, word * Long.SIZE + bit) + lift) & HIGH_BITS;
-            mask |= (reached * GATHER) >>> 56 << bit;
+    /** Keeps the bits of the entries that reach a level, or of those that do not. */
+    private void filter(long[] mask, byte[] levels, int level, boolean reaching) {
+        long flip = reaching ? 0 : -1L;
+        for (int word = 0; word < words; word++) {
+            mask[word] &= Levels.bits(levels, word * Long.SIZE, level) ^ flip;
         }
-        return mask;
     }
 }

@@ -135,11 +135,22 @@ final class LeafAssembler {
 
     /** Backwards, so that it works in place, and without a branch, as nulls follow no pattern. */
     private static void openGaps(long[] words, int count, long[] present, int first, int slots) {
-        for (int i = slots - 1, value = count; i >= 0; i--) {
-            int bit = Bitmaps.bit(present, first + i);
-            value -= bit;
-            words[i] = words[value] & -bit;
+        for (int from = (slots - 1) & -Long.SIZE, value = count; from >= 0; from -= Long.SIZE) {
+            int length = Math.min(Long.SIZE, slots - from);
+            value = openGaps(words, value, present[(first + from) >>> 6] << -length, from, length);
         }
+    }
+
+    /** Fills some slots, the last of which has the highest bit, and returns how many values are left. */
+    private static int openGaps(long[] words, int count, long present, int first, int slots) {
+        int value = count;
+        long bits = present;
+        for (int i = first + slots - 1; i >= first; i--, bits <<= 1) {
+            long kept = bits >> 63;
+            value += (int) kept;
+            words[i] = words[value] & kept;
+        }
+        return value;
     }
 
     private static void narrow(long[] words, int mask, int[] values, int at, int count) {

@@ -1,18 +1,12 @@
 package dev.marquetry.internal.column;
 
 import dev.marquetry.internal.memory.Arena;
-import dev.marquetry.internal.memory.Bytes;
 
 /**
  * A bit for each entry, set where its level reaches a threshold, and the count of set bits before each word. Of
  * definition levels it maps entries to values in a fifth of a byte each, so it stays in cache while rows are gathered.
  */
 final class LevelBits {
-    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-
-    /** Multiplying by this collects the top bits of a word's bytes in its highest byte. */
-    private static final long COLLECT = 0x0002_0408_1020_4081L;
-
     private static final int WORDS_PER_BATCH = Values.BATCH / Long.SIZE;
 
     private final int size;
@@ -30,7 +24,7 @@ final class LevelBits {
         try (Arena scratch = arena.open()) {
             byte[] bytes = levels.levels(scratch);
             for (int from = 0; from < words; from += WORDS_PER_BATCH) {
-                compare(bytes, (0x80 - threshold) * EACH_BYTE, from, Math.min(words, from + WORDS_PER_BATCH));
+                compare(bytes, threshold, from, Math.min(words, from + WORDS_PER_BATCH));
             }
         }
         bits[words - 1] &= (1L << size) - 1;
@@ -79,14 +73,9 @@ final class LevelBits {
         arena.release(bits);
     }
 
-    /** Adding the bias carries a level that reaches the threshold into its byte's top bit. The last word ends in padding. */
-    private void compare(byte[] levels, long bias, int from, int to) {
+    private void compare(byte[] levels, int threshold, int from, int to) {
         for (int index = from; index < to; index++) {
-            long word = 0;
-            for (int shift = 0; shift < Long.SIZE; shift += Long.BYTES) {
-                long tops = (Bytes.getLong(levels, index * Long.SIZE + shift) + bias) & (EACH_BYTE << 7);
-                word |= (tops * COLLECT) >>> 56 << shift;
-            }
+            long word = Levels.bits(levels, index * Long.SIZE, threshold);
             bits[index] = word;
             before[index + 1] = before[index] + Long.bitCount(word);
         }

@@ -107,7 +107,7 @@ final class StripeCursor implements AutoCloseable {
         } else {
             vector = new Vector(last.shape(), (int) Math.min(last.entries() * 9L / 8, Arena.MAX_LENGTH), scratch);
         }
-        vector.expectBytes(plainBytes[column] * 9L / 8);
+        vector.keepWide().expectBytes(plainBytes[column] * 9L / 8);
         readers.get(column).read(rows, vector);
         plainBytes[column] = vector.values() instanceof Binaries values ? values.start(values.size()) : 0;
         if (left == 0) {

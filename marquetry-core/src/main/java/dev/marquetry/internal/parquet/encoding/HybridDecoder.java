@@ -2,6 +2,7 @@ package dev.marquetry.internal.parquet.encoding;
 
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.ByteSource;
+import dev.marquetry.internal.memory.Bytes;
 import java.util.Arrays;
 
 /**
@@ -74,6 +75,37 @@ public final class HybridDecoder {
             }
             left -= step;
             at += step;
+        }
+    }
+
+    /** Reads values of fewer than 8 bits, a byte each and eight at a time, into the start of a padded array. */
+    public void read(byte[] target, int count) {
+        for (int at = 0; at < count; ) {
+            int step = Math.min(count - at, nextRun());
+            if (repeat) {
+                for (int i = 0; i < step; i += Long.BYTES) {
+                    Bytes.putLong(target, at + i, repeatedValue * 0x0101_0101_0101_0101L);
+                }
+            } else {
+                spread((long) (packedCount - left) * bitWidth, target, at, step);
+            }
+            left -= step;
+            at += step;
+        }
+    }
+
+    /** Halves a word's eight values three times, moving the upper ones away each time. */
+    private void spread(long firstBit, byte[] target, int at, int count) {
+        byte[] packed = source.array();
+        int width = bitWidth;
+        long four = (1L << (4 * width)) - 1;
+        long two = ((1L << (2 * width)) - 1) * 0x0000_0001_0000_0001L;
+        long one = ((1L << width) - 1) * 0x0001_0001_0001_0001L;
+        for (int i = 0, read = packedOffset + (int) (firstBit >>> 3); i < count; i += Long.BYTES, read += width) {
+            long word = Bytes.getLong(packed, read) >>> (firstBit & 7);
+            word = (word & four) | ((word >>> (4 * width)) & four) << 32;
+            word = (word & two) | ((word >>> (2 * width)) & two) << 16;
+            Bytes.putLong(target, at + i, (word & one) | ((word >>> width) & one) << 8);
         }
     }
 

@@ -24,11 +24,6 @@ final class DataPage {
     private final long[] batch;
     private int entriesLeft;
 
-    /** Repetition levels decoded ahead, because only the next row's start tells where a row ends. */
-    private final long[] ahead;
-
-    private int aheadCount;
-
     /** Reads the levels from {@code body}; {@code values} then makes the decoder, and may ask how many there are. */
     DataPage(
             Column column,
@@ -39,7 +34,6 @@ final class DataPage {
             Arena arena) {
         this.batch = batch;
         this.entriesLeft = header.valueCount();
-        this.ahead = column.maxRepetition() > 0 ? arena.longs(Values.BATCH) : batch;
         this.repetitions = levels(
                 header, body, column.maxRepetition(), header.repetitionEncoding(), header.repetitionBytes(), arena);
         this.definitions = levels(
@@ -63,23 +57,17 @@ final class DataPage {
         }
         int begun = 0;
         while (entriesLeft > 0) {
-            if (aheadCount == 0) {
-                aheadCount = Math.min(Values.BATCH, entriesLeft);
-                repetitions.read(aheadCount, ahead);
-            }
-            int taken = aheadCount;
-            int starts = countStarts(ahead, taken);
+            int ahead = repetitions.lookAhead(entriesLeft);
+            int taken = ahead;
+            int starts = ahead - repetitions.countAhead(1);
             if (starts > rows - begun) {
                 starts = rows - begun;
-                taken = findStart(ahead, starts);
+                taken = repetitions.findZero(starts);
             }
             begun += starts;
-            target.repetitions().admit(0, target.shape().maxRepetition());
-            target.repetitions().appendAdmitted(ahead, taken);
+            repetitions.takeAhead(taken, target.repetitions());
             readEntries(taken, target);
-            aheadCount -= taken;
-            if (aheadCount > 0) {
-                System.arraycopy(ahead, taken, ahead, 0, aheadCount);
+            if (taken < ahead) {
                 break;
             }
         }
@@ -164,25 +152,8 @@ final class DataPage {
         return count;
     }
 
-    private static int countStarts(long[] levels, int count) {
-        long starts = 0;
-        for (int i = 0; i < count; i++) {
-            starts += (levels[i] - 1) >>> 63;
-        }
-        return (int) starts;
-    }
-
-    /** The entry that begins a row after so many have begun. There must be one. */
-    private static int findStart(long[] levels, int before) {
-        int entry = 0;
-        for (int starts = 0; starts <= before; entry++) {
-            starts += (int) ((levels[entry] - 1) >>> 63);
-        }
-        return entry - 1;
-    }
-
     private void readEntries(int count, Vector target) {
-        int present = definitions == null ? count : definitions.read(count, target.definitions(), batch);
+        int present = definitions == null ? count : definitions.read(count, target.definitions());
         if (present > 0) {
             values.read(present, target);
         }
@@ -194,7 +165,7 @@ final class DataPage {
             return entriesLeft;
         }
         try (Arena scratch = arena.open()) {
-            return definitions.rewound().read(entriesLeft, new Integers(0, scratch), batch);
+            return definitions.rewound().read(entriesLeft, new Integers(0, scratch));
         }
     }
 
@@ -202,18 +173,18 @@ final class DataPage {
             PageHeader header, ByteSource body, int max, Encoding encoding, int declaredBytes, Arena arena) {
         if (header.type() == PageType.DATA_V2) {
             ByteSource stream = body.slice(declaredBytes);
-            return max == 0 ? null : new LevelDecoder(stream, max);
+            return max == 0 ? null : new LevelDecoder(stream, max, arena);
         }
         if (max == 0) {
             return null;
         }
         if (encoding == Encoding.BIT_PACKED) {
             return new LevelDecoder(
-                    BitPackedLevels.toHybrid(body, header.valueCount(), Bytes.bitWidth(max), arena), max);
+                    BitPackedLevels.toHybrid(body, header.valueCount(), Bytes.bitWidth(max), arena), max, arena);
         }
         if (encoding != Encoding.RLE) {
             throw Failure.corrupt("a page's levels are encoded as " + encoding);
         }
-        return new LevelDecoder(body.slice(body.readLittleEndian(Integer.BYTES)), max);
+        return new LevelDecoder(body.slice(body.readLittleEndian(Integer.BYTES)), max, arena);
     }
 }

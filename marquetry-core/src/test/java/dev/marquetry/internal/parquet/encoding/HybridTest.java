@@ -66,6 +66,22 @@ class HybridTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7})
+    void readsLevelsAsBytesFromAnyPlace(int width) throws IOException {
+        byte[] read = new byte[100];
+        for (int longestRun : LONGEST_RUNS) {
+            long[] values = runs(2500, width, longestRun);
+            HybridDecoder decoder = new HybridDecoder(Pages.source(referenceEncoding(values, width)), width);
+            for (int at = 0, step; at < values.length; at += step) {
+                step = Math.min(values.length - at, random.nextInt(70));
+                decoder.read(read, step);
+                assertThat(IntStream.range(0, step).mapToLong(i -> read[i]).toArray())
+                        .isEqualTo(Arrays.copyOfRange(values, at, at + step));
+            }
+        }
+    }
+
+    @ParameterizedTest
     @MethodSource("widths")
     void parquetJavaReadsAStreamWrittenInBatches(int width) throws IOException {
         for (int count : COUNTS) {
