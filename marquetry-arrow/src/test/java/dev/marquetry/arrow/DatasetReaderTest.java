@@ -4,13 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.marquetry.Batch;
+import dev.marquetry.BinaryColumn;
 import dev.marquetry.Dataset;
 import dev.marquetry.Marquetry;
+import dev.marquetry.Schema;
+import dev.marquetry.Sink;
+import dev.marquetry.Type;
 import dev.marquetry.UsageException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.TimeStampMicroVector;
+import org.apache.arrow.vector.TimeStampNanoVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.util.ValueVectorUtility;
@@ -64,6 +74,33 @@ class DatasetReaderTest extends ArrowCase {
             assertThat(duck.rows(arrowFile(folder.resolve(name + ".arrow")), allocator))
                     .as(name)
                     .isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void keepsInt96AtBothEndsOfNanoseconds() throws Exception {
+        long perDay = 86_400_000_000_000L;
+        long[] instants = {Long.MIN_VALUE, -1, 0, Long.MAX_VALUE};
+        List<byte[]> values = new ArrayList<>();
+        for (long nanos : instants) {
+            values.add(ByteBuffer.allocate(12)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putLong(Math.floorMod(nanos, perDay))
+                    .putInt((int) Math.floorDiv(nanos, perDay) + 2_440_588)
+                    .array());
+        }
+        Schema schema = Schema.builder().required("at", Type.Kind.INT96).build();
+        try (Sink sink = Marquetry.write().openSink(schema, at("ends.parquet"))) {
+            sink.write(Batch.of(schema, BinaryColumn.ofBytes(values)));
+            sink.commit();
+        }
+        try (ArrowReader reader =
+                new DatasetReader(Marquetry.read(at("ends.parquet")).open(), allocator)) {
+            assertThat(reader.loadNextBatch()).isTrue();
+            TimeStampNanoVector read =
+                    (TimeStampNanoVector) reader.getVectorSchemaRoot().getVector(0);
+            assertThat(IntStream.range(0, instants.length).mapToLong(read::get).toArray())
+                    .containsExactly(instants);
         }
     }
 

@@ -126,12 +126,15 @@ final class FixedValues {
     private static long timestamp(byte[] data, int start, long unitsPerSecond) {
         long within = divide(Bytes.getLong(data, start), UNITS_PER_SECOND[TimeUnit.NANOSECOND] / unitsPerSecond);
         long day = Bytes.getInt(data, start + Long.BYTES) - JULIAN_DAY_OF_1970;
+        long perDay = SECONDS_PER_DAY * unitsPerSecond;
         if (unitsPerSecond == UNITS_PER_SECOND[TimeUnit.MICROSECOND]) {
             // Spark overflows when it writes its latest years, and overflowing back restores them.
-            return day * SECONDS_PER_DAY * unitsPerSecond + within;
+            return day * perDay + within;
         }
         try {
-            return Math.addExact(Math.multiplyExact(day, SECONDS_PER_DAY * unitsPerSecond), within);
+            // The earliest day starts before the range does, so days before 1970 count back from their end.
+            int ahead = day < 0 ? 1 : 0;
+            return Math.addExact(Math.multiplyExact(day + ahead, perDay), Math.subtractExact(within, ahead * perDay));
         } catch (ArithmeticException e) {
             throw Failure.unsupported("an INT96 timestamp lies outside the years that Arrow's timestamps can hold."
                     + " Leave out its row with --where, or the column with --columns");
