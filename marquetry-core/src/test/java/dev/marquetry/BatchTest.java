@@ -149,6 +149,16 @@ class BatchTest {
     }
 
     @Test
+    void aTimeMayBeEitherEndOfItsDay() throws Exception {
+        Schema schema = Schema.of(Field.required("t", Type.time(ChronoUnit.MICROS, false)));
+        Path file = write(Batch.of(schema, LongColumn.of(0, 86_400_000_000L)));
+        try (DuckDb duck = new DuckDb()) {
+            assertThat(duck.query("SELECT t::VARCHAR FROM " + DuckDb.scan(file)))
+                    .containsExactly("00:00:00", "24:00:00");
+        }
+    }
+
+    @Test
     void aDecimalTakesTheFewestBytesThatHoldItsDigits() {
         for (int digits = 19; digits <= 400; digits++) {
             assertThat(Type.decimal(digits, 0).length())
@@ -211,6 +221,9 @@ class BatchTest {
         assertRefused(Type.decimal(3, 1), IntColumn.of(-1000), "-1000 is not between -999 and 999");
         assertRefused(Type.decimal(20, 2), wide(BigInteger.TEN.pow(20)), "column x: value 0 has more digits");
         assertRefused(Type.decimal(20, 2), wide(BigInteger.TEN.pow(20).negate()), "value 0 has more digits");
+        assertRefused(Type.time(ChronoUnit.MILLIS, false), IntColumn.of(-1), "-1 is not between 0 and 86400000");
+        assertRefused(Type.time(ChronoUnit.MICROS, true), LongColumn.of(86_400_000_001L), "count times from midnight");
+        assertRefused(Type.time(ChronoUnit.NANOS, true), LongColumn.of(Long.MAX_VALUE), "0 and 86400000000000,");
         assertRefused(Type.of(Kind.NULL), IntColumn.of(0), "a value is not null");
         assertRefused(Type.of(Kind.UUID), BinaryColumn.of("short"), "value 0 has 5 bytes; give each exactly 16");
         assertRefused(

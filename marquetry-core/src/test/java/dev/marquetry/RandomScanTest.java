@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.marquetry.internal.batch.BatchAssembler;
 import dev.marquetry.internal.batch.ColumnData;
+import dev.marquetry.internal.batch.LeafTarget;
 import dev.marquetry.internal.batch.Shredder;
+import dev.marquetry.internal.batch.Vocabulary;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
@@ -72,7 +74,9 @@ class RandomScanTest {
         // Random values are not all UTF-8, nor within the range of a narrow type, which writing demands.
         String loose = RandomSchema.of(random, 5)
                 .toString()
-                .replaceAll(" \\((STRING|ENUM|JSON|INTEGER\\(\\d+,\\w+\\)|DECIMAL\\(\\d+,\\d+\\))\\)", "");
+                .replaceAll(
+                        " \\((STRING|ENUM|JSON|INTEGER\\(\\d+,\\w+\\)|DECIMAL\\(\\d+,\\d+\\)|TIME\\(\\w+,\\w+\\))\\)",
+                        "");
         Table table = write(random, MessageTypeParser.parseMessageType(loose));
         Dataset dataset = Marquetry.read(file).threads(1).open();
         var stored = dataset.schema().stored();
@@ -84,8 +88,15 @@ class RandomScanTest {
                         .map(column -> new Vector(Shape.of(column), 0, arena))
                         .toList();
                 int cut = random.nextInt(batch.rows() + 1);
-                new Shredder(stored).shred(batch.data(), 0, cut, vectors, arena);
-                new Shredder(stored).shred(batch.data(), cut, batch.rows(), vectors, arena);
+                List<LeafTarget> targets = vectors.stream()
+                        .map(vector -> new LeafTarget(
+                                vector,
+                                vector.shape().binary()
+                                        ? new Vocabulary(vector.shape().width())
+                                        : null))
+                        .toList();
+                new Shredder(stored).shred(batch.data(), 0, cut, targets, arena);
+                new Shredder(stored).shred(batch.data(), cut, batch.rows(), targets, arena);
                 List<ColumnData> fields = IntStream.range(0, batch.columns().size())
                         .mapToObj(field -> new BatchAssembler(stored).assemble(field, vectors, arena))
                         .toList();

@@ -41,7 +41,7 @@ import org.apache.parquet.schema.Type;
 @PropertyDefaults(shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class RandomSinkTest {
     /** Random values break the rules of these types, and a sink refuses that. */
-    private static final Pattern CHECKED = Pattern.compile("STRING|JSON|ENUM|DECIMAL|INTEGER\\((8|16)");
+    private static final Pattern CHECKED = Pattern.compile("STRING|JSON|ENUM|DECIMAL|TIME\\(|INTEGER\\((8|16)");
 
     private Path folder;
 
@@ -87,7 +87,7 @@ class RandomSinkTest {
         }
         Job job = Marquetry.write()
                 .sortBy(keys)
-                .memory(Size.megabytes(16))
+                .memory(Size.megabytes(oneOf(random, List.of(16, 16, 100))))
                 .threads(1 + random.nextInt(4))
                 .rowGroupRows(oneOf(random, List.of(mostRows / 20, mostRows / 3, 1 << 20)))
                 .verify(random.nextInt(4) == 0);

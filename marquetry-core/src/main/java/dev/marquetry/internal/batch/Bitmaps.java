@@ -9,7 +9,8 @@ public final class Bitmaps {
         return (int) ((bits + 63L) >>> 6);
     }
 
-    static int bit(long[] bitmap, int index) {
+    /** 1 or 0. */
+    public static int bit(long[] bitmap, int index) {
         return (int) (bitmap[index >>> 6] >>> index) & 1;
     }
 

@@ -35,13 +35,17 @@ public final class Dictionaries {
         return new ColumnData.Strings(bytes, offsets);
     }
 
-    /** The first entries of a shared dictionary. */
-    static ColumnData.Strings copy(SharedDictionary dictionary, int entries, Arena scratch) {
+    static Binaries firstEntries(SharedDictionary dictionary, int entries, Arena scratch) {
         Integers codes = new Integers(entries, scratch);
         long[] all = scratch.longs(entries);
         Arrays.setAll(all, code -> code);
         codes.append(all, entries);
-        Binaries values = dictionary.decode(codes, scratch);
+        return dictionary.decode(codes, scratch);
+    }
+
+    /** The first entries of a shared dictionary. */
+    static ColumnData.Strings copy(SharedDictionary dictionary, int entries, Arena scratch) {
+        Binaries values = firstEntries(dictionary, entries, scratch);
         ColumnData.Strings copy =
                 new ColumnData.Strings(new byte[values.start(entries) + Arena.PADDING], new int[entries + 1]);
         LeafAssembler.strip(values, 0, entries, copy.bytes(), copy.offsets());

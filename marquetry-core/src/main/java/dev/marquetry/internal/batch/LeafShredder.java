@@ -10,6 +10,7 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.SortOrder;
+import java.util.Objects;
 
 /** Appends the levels and values of one leaf to a vector, a batch of entries at a time. */
 final class LeafShredder {
@@ -23,7 +24,8 @@ final class LeafShredder {
         this.halfPrecision = column.order() == SortOrder.FLOAT16;
     }
 
-    void append(ColumnData.Content content, Entries entries, Vector vector, Arena scratch) {
+    void append(ColumnData.Content content, Entries entries, LeafTarget target, Arena scratch) {
+        Vector vector = target.vector();
         long[] words = scratch.longs(Values.BATCH);
         int[] chosen = scratch.ints(Values.BATCH);
         byte[] repetitions = entries.repetitions();
@@ -42,7 +44,7 @@ final class LeafShredder {
             }
             if (count > 0) {
                 rules.checkAnyValue();
-                appendValues(content, chosen, count, words, vector);
+                appendValues(content, chosen, count, words, target, scratch);
             }
         }
     }
@@ -68,19 +70,25 @@ final class LeafShredder {
         return count;
     }
 
-    private void appendValues(ColumnData.Content content, int[] chosen, int count, long[] words, Vector vector) {
-        if (content instanceof ColumnData.Strings strings) {
-            appendStrings(strings, chosen, count, vector.binaries());
-        } else if (content instanceof ColumnData.Codes coded) {
-            lookUp(coded, chosen, count);
-            appendStrings(coded.dictionary(), chosen, count, vector.binaries());
-        } else {
+    private void appendValues(
+            ColumnData.Content content, int[] chosen, int count, long[] words, LeafTarget target, Arena scratch) {
+        if (!shape.binary()) {
             gather(content, chosen, count, words);
             rules.checkNumbers(words, count);
             for (int i = 0; halfPrecision && i < count; i++) {
                 words[i] = (short) words[i];
             }
-            vector.integers().append(words, count);
+            target.vector().integers().append(words, count);
+            return;
+        }
+        ColumnData.Strings strings =
+                content instanceof ColumnData.Codes coded ? lookUp(coded, chosen, count) : (ColumnData.Strings) content;
+        Vocabulary vocabulary = target.vocabulary();
+        if (vocabulary != null && vocabulary.encode(strings, chosen, count, rules, words, scratch)) {
+            Objects.requireNonNull(target.vector().codes(vocabulary.dictionary()))
+                    .append(words, count);
+        } else {
+            appendStrings(strings, chosen, count, target.vector().binaries());
         }
     }
 
@@ -113,8 +121,8 @@ final class LeafShredder {
         }
     }
 
-    /** Replaces slots by their codes. */
-    private static void lookUp(ColumnData.Codes coded, int[] chosen, int count) {
+    /** Replaces slots by their codes, and returns the values that those are slots of. */
+    private static ColumnData.Strings lookUp(ColumnData.Codes coded, int[] chosen, int count) {
         int[] codes = coded.codes();
         for (int i = 0; i < count; i++) {
             int code = codes[chosen[i]];
@@ -124,26 +132,31 @@ final class LeafShredder {
             }
             chosen[i] = code;
         }
+        return coded.dictionary();
     }
 
     private void appendStrings(ColumnData.Strings strings, int[] chosen, int count, Binaries target) {
+        StringRange range = StringRange.of(strings, chosen, count);
+        rules.checkStrings(strings, chosen, count, range);
+        int prefix = shape.width() == 0 ? Integer.BYTES : 0;
+        byte[] plain = target.reserve(range.bytes() + (long) count * prefix);
+        // Copying the same length every time spares a mispredicted branch; the next value covers the excess.
+        boolean even = range.longest() <= Arena.PADDING && range.longest() <= strings.bytes().length - range.end();
+        copy(strings, chosen, count, prefix, even ? range.longest() : 0, plain, target.start(target.size()));
+        target.appendReserved(count);
+    }
+
+    private static void copy(
+            ColumnData.Strings strings, int[] chosen, int count, int prefix, int least, byte[] plain, int first) {
         byte[] source = strings.bytes();
         int[] offsets = strings.offsets();
-        int prefix = shape.width() == 0 ? Integer.BYTES : 0;
-        long total = (long) count * prefix;
-        for (int i = 0; i < count; i++) {
-            total += Entries.length(offsets, chosen[i], source.length);
-        }
-        rules.checkStrings(strings, chosen, count);
-        byte[] plain = target.reserve(total);
-        for (int i = 0, at = target.start(target.size()); i < count; i++) {
+        for (int i = 0, at = first; i < count; i++) {
             int start = offsets[chosen[i]];
             int length = offsets[chosen[i] + 1] - start;
             // A value of fixed length overwrites its prefix.
             Bytes.putInt(plain, at, length);
-            System.arraycopy(source, start, plain, at + prefix, length);
+            System.arraycopy(source, start, plain, at + prefix, Math.max(least, length));
             at += prefix + length;
         }
-        target.appendReserved(count);
     }
 }

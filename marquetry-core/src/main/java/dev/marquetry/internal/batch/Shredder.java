@@ -1,6 +1,5 @@
 package dev.marquetry.internal.batch;
 
-import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.logical.Node;
 import dev.marquetry.internal.memory.Arena;
@@ -33,10 +32,10 @@ public final class Shredder {
      * @param parent lends scratch arrays, which are all returned
      * @throws Failure of usage, after which the vectors hold part of the rows and must be dropped
      */
-    public void shred(List<ColumnData> fields, int from, int to, List<Vector> vectors, Arena parent) {
+    public void shred(List<ColumnData> fields, int from, int to, List<LeafTarget> targets, Arena parent) {
         Entries rows = new Entries(to - from, from, null, null);
         for (int field = 0; field < fields.size() && from < to; field++) {
-            shred(root.members().get(field), 0, fields.get(field), rows, rows.count(), vectors, parent);
+            shred(root.members().get(field), 0, fields.get(field), rows, rows.count(), targets, parent);
         }
     }
 
@@ -46,7 +45,7 @@ public final class Shredder {
             ColumnData data,
             Entries outer,
             int rows,
-            List<Vector> vectors,
+            List<LeafTarget> targets,
             Arena parent) {
         try (Arena scratch = parent.open()) {
             Entries entries = outer;
@@ -60,16 +59,16 @@ public final class Shredder {
                 if (node instanceof Node.Sequence list) {
                     entries = entries.enter((ColumnData.Lists) data.content(), list, scratch);
                 } else if (node instanceof Node.Leaf leaf) {
-                    Vector vector = vectors.get(leaf.column().index());
-                    leaves.get(leaf.column().index()).append(data.content(), entries, vector, scratch);
-                    vector.addRows(rows);
+                    LeafTarget target = targets.get(leaf.column().index());
+                    leaves.get(leaf.column().index()).append(data.content(), entries, target, scratch);
+                    target.vector().addRows(rows);
                 }
             } catch (Failure failure) {
                 throw failure.at("column " + ColumnNames.quote(pathOf(node)));
             }
             if (node instanceof Node.Sequence list) {
                 ColumnData elements = ((ColumnData.Lists) data.content()).elements();
-                shred(list.element(), list.repeated().definitionLevel(), elements, entries, rows, vectors, scratch);
+                shred(list.element(), list.repeated().definitionLevel(), elements, entries, rows, targets, scratch);
             } else if (node instanceof Node.Struct struct) {
                 List<ColumnData> members = ((ColumnData.Structs) data.content()).members();
                 for (int i = 0; i < members.size(); i++) {
@@ -79,7 +78,7 @@ public final class Shredder {
                             members.get(i),
                             entries,
                             rows,
-                            vectors,
+                            targets,
                             scratch);
                 }
             }

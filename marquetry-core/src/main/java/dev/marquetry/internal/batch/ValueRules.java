@@ -2,6 +2,8 @@ package dev.marquetry.internal.batch;
 
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.logical.Clock;
+import dev.marquetry.internal.logical.Meaning;
 import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.LogicalType;
@@ -41,6 +43,10 @@ final class ValueRules {
         if (meaning instanceof LogicalType.Int integer && integer.bits() < Integer.SIZE) {
             most = Bytes.mask(integer.bits() - (integer.signed() ? 1 : 0));
             least = integer.signed() ? ~most : 0;
+        } else if (Meaning.of(column) == Meaning.TIME) {
+            // The end of the day is a time in DuckDB and PostgreSQL.
+            least = 0;
+            most = Clock.of(column).unitsPerDay();
         } else if (column.order() == SortOrder.FLOAT16) {
             least = Short.MIN_VALUE;
             most = Character.MAX_VALUE;
@@ -65,13 +71,15 @@ final class ValueRules {
         for (int i = 0; least > Long.MIN_VALUE && i < count; i++) {
             if (words[i] < least || words[i] > most) {
                 throw Failure.usage(words[i] + " is not between " + least + " and " + most
-                        + ", as the field's type requires; give the field a wider type");
+                        + ", as the field's type requires; "
+                        + (meaning instanceof LogicalType.Time
+                                ? "count times from midnight in the field's unit"
+                                : "give the field a wider type"));
             }
         }
     }
 
-    /** The offsets of the chosen values must be known to be sound. */
-    void checkStrings(ColumnData.Strings strings, int[] chosen, int count) {
+    void checkStrings(ColumnData.Strings strings, int[] chosen, int count, StringRange range) {
         int[] offsets = strings.offsets();
         for (int i = 0; width > 0 && i < count; i++) {
             int length = offsets[chosen[i] + 1] - offsets[chosen[i]];
@@ -80,7 +88,7 @@ final class ValueRules {
             }
         }
         if (text) {
-            checkText(strings.bytes(), offsets, chosen, count);
+            checkText(strings.bytes(), offsets, chosen, count, range);
         }
         if (tooLarge != null) {
             checkDecimals(strings.bytes(), offsets, chosen, count, tooLarge);
@@ -105,18 +113,8 @@ final class ValueRules {
     }
 
     /** Most text is ASCII, which one pass over the whole range shows, unless the values are scattered. */
-    private static void checkText(byte[] bytes, int[] offsets, int[] chosen, int count) {
-        int low = Integer.MAX_VALUE;
-        int high = 0;
-        long used = 0;
-        for (int i = 0; i < count; i++) {
-            int start = offsets[chosen[i]];
-            int end = offsets[chosen[i] + 1];
-            low = Math.min(low, start);
-            high = Math.max(high, end);
-            used += end - start;
-        }
-        if (high - low <= 4 * used && isAscii(bytes, low, high)) {
+    private static void checkText(byte[] bytes, int[] offsets, int[] chosen, int count, StringRange range) {
+        if (range.end() - range.start() <= 4 * range.bytes() && isAscii(bytes, range.start(), range.end())) {
             return;
         }
         CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();

@@ -1,8 +1,8 @@
 package dev.marquetry.internal.inbox;
 
 import dev.marquetry.internal.batch.ColumnData;
+import dev.marquetry.internal.batch.LeafTarget;
 import dev.marquetry.internal.batch.Shredder;
-import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
 import java.util.List;
 
@@ -14,8 +14,8 @@ public record BatchRows(Shredder shredder, List<ColumnData> fields, int count) i
     }
 
     @Override
-    public void appendTo(List<Vector> vectors, int from, int to, Arena scratch) {
-        shredder.shred(fields, from, to, vectors, scratch);
+    public void appendTo(List<LeafTarget> targets, int from, int to, Arena scratch) {
+        shredder.shred(fields, from, to, targets, scratch);
     }
 
     private static long weigh(List<ColumnData> members, int from, int to, long lists) {

@@ -1,5 +1,6 @@
 package dev.marquetry.internal.inbox;
 
+import dev.marquetry.internal.batch.Vocabulary;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
@@ -20,9 +21,10 @@ import dev.marquetry.internal.source.StripeReader;
 import dev.marquetry.internal.source.Tally;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Rows that have arrived, in blocks on tapes. As a source they can be cut anywhere, and their weights are exact. */
+/** Rows that have arrived, in blocks on tapes. As a source they can be cut anywhere. */
 public final class Delivery implements Feed.Portion {
     private final Schema schema;
 
@@ -30,23 +32,37 @@ public final class Delivery implements Feed.Portion {
     private final List<Integer> stored;
 
     private final Run blocks;
+    private final Map<Integer, Vocabulary> vocabularies;
     private final Estimate weights;
     private final boolean last;
 
-    Delivery(List<Block> blocks, Estimate weights, boolean last) {
-        this(weights.schema(), numbers(weights.schema().root().children()), new Run(blocks), weights, last);
+    Delivery(List<Block> blocks, Map<Integer, Vocabulary> vocabularies, Estimate weights, boolean last) {
+        this(
+                weights.schema(),
+                numbers(weights.schema().root().children()),
+                new Run(blocks),
+                vocabularies,
+                weights,
+                last);
     }
 
-    private Delivery(Schema schema, List<Integer> stored, Run blocks, Estimate weights, boolean last) {
+    private Delivery(
+            Schema schema,
+            List<Integer> stored,
+            Run blocks,
+            Map<Integer, Vocabulary> vocabularies,
+            Estimate weights,
+            boolean last) {
         this.schema = schema;
         this.stored = stored;
         this.blocks = blocks;
+        this.vocabularies = vocabularies;
         this.weights = weights;
         this.last = last;
     }
 
     public static Delivery empty(Schema schema) {
-        return new Delivery(List.of(), new Tally(schema), true);
+        return new Delivery(List.of(), Map.of(), new Tally(schema), true);
     }
 
     /** A view of the same rows without some top-level columns. */
@@ -55,7 +71,7 @@ public final class Delivery implements Feed.Portion {
         unwanted.forEach(column -> kept.removeIf(field -> field.firstColumn() == column.index()));
         List<Integer> numbers = numbers(kept);
         numbers.replaceAll(stored::get);
-        return new Delivery(schema.withFields(kept, nested -> true), numbers, blocks, weights, last);
+        return new Delivery(schema.withFields(kept, nested -> true), numbers, blocks, vocabularies, weights, last);
     }
 
     private static List<Integer> numbers(List<Field> fields) {
@@ -128,7 +144,12 @@ public final class Delivery implements Feed.Portion {
 
         @Override
         public ColumnReader column(int column, @Nullable SharedDictionary dictionary, Arena arena) {
-            return new Cursor(new SliceReader(stored.get(column), Shape.of(schema.column(column)), null, arena), first);
+            // A dictionary that meets a vocabulary before any other values takes its codes over as they are.
+            Vocabulary vocabulary = vocabularies.get(stored.get(column));
+            boolean decodes = vocabulary != null && (dictionary == null || !vocabulary.agreesWith(dictionary, arena));
+            SharedDictionary meant = vocabulary != null && decodes ? vocabulary.dictionary() : dictionary;
+            Shape shape = Shape.of(schema.column(column));
+            return new Cursor(new SliceReader(stored.get(column), shape, meant, arena), decodes, first);
         }
 
         @Override
@@ -137,15 +158,20 @@ public final class Delivery implements Feed.Portion {
 
     private final class Cursor implements ColumnReader {
         private final SliceReader reader;
+        private final boolean decodes;
         private long next;
 
-        Cursor(SliceReader reader, long first) {
+        Cursor(SliceReader reader, boolean decodes, long first) {
+            this.decodes = decodes;
             this.reader = reader;
             this.next = first;
         }
 
         @Override
         public void read(int rows, Vector target) {
+            if (decodes) {
+                target.binaries();
+            }
             List<Slice> slices = new ArrayList<>();
             blocks.slice(next, next + rows, slices);
             for (Slice slice : slices) {

@@ -1,5 +1,7 @@
 package dev.marquetry.internal.inbox;
 
+import dev.marquetry.internal.batch.Vocabulary;
+import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.dataset.DeclaredInput;
 import dev.marquetry.internal.engine.run.Block;
 import dev.marquetry.internal.engine.run.ColumnGroups;
@@ -11,7 +13,9 @@ import dev.marquetry.internal.tape.Tapes;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +61,9 @@ public final class Packer {
     /** In a sort, a delivery is at least this part of all before it, so that runs grow longer rather than many. */
     private static final int SORTED_PART = 64;
 
+    /** Vocabularies take at most this part of the budget; further columns go without. */
+    private static final int VOCABULARY_PART = 64;
+
     /** How much the engine wants at a time. */
     public enum Appetite {
         /** Deliveries of one size, which are written as they come. */
@@ -75,6 +82,11 @@ public final class Packer {
     private final ColumnGroups oneGroup;
     private final long blockBytes;
     private final Budget trayBudget;
+
+    /** By the number of their column among the declared ones, and among the chosen ones. */
+    private final Map<Integer, Vocabulary> declaredVocabularies = new HashMap<>();
+
+    private final Map<Integer, Vocabulary> vocabularies = new HashMap<>();
 
     private @Nullable Tray tray;
     private long trayBytes;
@@ -103,7 +115,16 @@ public final class Packer {
                 Math.max(BLOCK_BYTES, BLOCK_BYTES_PER_COLUMN * declared),
                 resources.budget().limit() / BLOCK_PART);
         this.trayBudget = new Budget(GROWTH * blockBytes + VECTOR_BYTES * declared + KERNEL_BYTES);
-        resources.budget().setAside(trayBudget.limit());
+        long most = resources.budget().limit() / VOCABULARY_PART / Vocabulary.BYTES;
+        for (int column = 0; column < columns.length && vocabularies.size() < most; column++) {
+            Shape shape = Shape.of(input.schema().column(column));
+            if (shape.binary()) {
+                Vocabulary vocabulary = new Vocabulary(shape.width());
+                vocabularies.put(column, vocabulary);
+                declaredVocabularies.put(input.declaredColumn(column), vocabulary);
+            }
+        }
+        resources.budget().setAside(trayBudget.limit() + (long) vocabularies.size() * Vocabulary.BYTES);
     }
 
     /** Copies a batch, and waits while the engine is behind. After a failure nothing more may be written. */
@@ -133,7 +154,7 @@ public final class Packer {
         inbox.enter();
         try {
             storeTray();
-            inbox.put(new Delivery(blocks, tally, true), Long.MAX_VALUE);
+            inbox.put(new Delivery(blocks, vocabularies, tally, true), Long.MAX_VALUE);
         } finally {
             inbox.leave();
         }
@@ -163,7 +184,8 @@ public final class Packer {
                 // A row that is larger than a block needs the job's own budget, and has it to itself.
                 inbox.awaitIdle();
             }
-            tray = new Tray(input, count, (bytes > room ? resources.budget() : trayBudget).open());
+            tray = new Tray(
+                    input, declaredVocabularies, count, (bytes > room ? resources.budget() : trayBudget).open());
         }
         tray.add(batch, from, from + count);
         trayBytes += bytes;
@@ -214,7 +236,7 @@ public final class Packer {
         long usual = DELIVERY_BYTES_PER_THREAD * Math.min(resources.workers().threads(), MOST_THREADS_PER_DELIVERY);
         long wanted = Math.min(most, Math.max(usual, appetite == Appetite.GROWING ? deliveredBytes / SORTED_PART : 0));
         if (blocksBytes >= wanted) {
-            Delivery delivery = new Delivery(blocks, tally, false);
+            Delivery delivery = new Delivery(blocks, vocabularies, tally, false);
             deliveredBytes += blocksBytes;
             blocks = new ArrayList<>();
             tally = new Tally(input.schema());

@@ -1,6 +1,6 @@
 package dev.marquetry.internal.inbox;
 
-import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.batch.LeafTarget;
 import dev.marquetry.internal.memory.Arena;
 import java.util.List;
 
@@ -12,5 +12,5 @@ public interface Rows {
     long bytes(int from, int to);
 
     /** Appends a range of rows to a vector for each leaf. What it borrows from {@code scratch} it releases. */
-    void appendTo(List<Vector> vectors, int from, int to, Arena scratch);
+    void appendTo(List<LeafTarget> targets, int from, int to, Arena scratch);
 }

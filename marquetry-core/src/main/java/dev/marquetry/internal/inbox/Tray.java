@@ -1,6 +1,9 @@
 package dev.marquetry.internal.inbox;
 
+import dev.marquetry.internal.batch.LeafTarget;
+import dev.marquetry.internal.batch.Vocabulary;
 import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Coded;
 import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Vector;
@@ -19,21 +22,23 @@ import dev.marquetry.internal.tape.Tapes;
 import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of the next block while they are collected: a vector for each declared column. */
 final class Tray implements AutoCloseable {
     private final DeclaredInput input;
     private final Arena arena;
-    private final List<Vector> vectors = new ArrayList<>();
+    private final List<LeafTarget> leaves = new ArrayList<>();
     private int rows;
 
     /** An empty tray, which closes its arena. */
-    Tray(DeclaredInput input, int expectedRows, Arena arena) {
+    Tray(DeclaredInput input, Map<Integer, Vocabulary> vocabularies, int expectedRows, Arena arena) {
         this.input = input;
         this.arena = arena;
         for (Column column : input.declaredSchema().columns()) {
-            vectors.add(new Vector(Shape.of(column), expectedRows, arena));
+            Vector vector = new Vector(Shape.of(column), expectedRows, arena);
+            leaves.add(new LeafTarget(vector, vocabularies.get(column.index())));
         }
     }
 
@@ -42,7 +47,7 @@ final class Tray implements AutoCloseable {
     }
 
     void add(Rows batch, int from, int to) {
-        batch.appendTo(vectors, from, to, arena);
+        batch.appendTo(leaves, from, to, arena);
         rows += to - from;
     }
 
@@ -66,8 +71,9 @@ final class Tray implements AutoCloseable {
                 block.store(
                         0,
                         (column, target) -> {
-                            Vector vector =
-                                    vectors.get(input.declaredColumn(column)).select(passing, target);
+                            Vector vector = leaves.get(input.declaredColumn(column))
+                                    .vector()
+                                    .select(passing, target);
                             entries[column] = vector.entries();
                             bytes[column] = decodedBytes(vector);
                             return vector;
@@ -89,6 +95,9 @@ final class Tray implements AutoCloseable {
         if (!vector.shape().binary()) {
             return (long) vector.entries() * Math.max(1, vector.shape().width());
         }
+        if (vector.values() instanceof Coded) {
+            return (long) vector.entries() * Short.BYTES;
+        }
         Binaries values = vector.binaries();
         return values.start(values.size());
     }
@@ -100,7 +109,8 @@ final class Tray implements AutoCloseable {
         RowMask mask = new RowMask(0, rows, scratch);
         RowFilter.choose(
                 List.of(new Stretch(0, rows, input.condition())),
-                (column, stretches, dictionary, readerArena) -> new Cursor(vectors.get(column.index())),
+                (column, stretches, dictionary, readerArena) ->
+                        new Cursor(leaves.get(column.index()).vector()),
                 mask,
                 resources);
         int[] indexes = scratch.ints(mask.count());
@@ -126,6 +136,10 @@ final class Tray implements AutoCloseable {
 
         @Override
         public void read(int count, Vector target) {
+            if (vector.shape().binary()) {
+                // The filter knows nothing of a vocabulary's codes.
+                target.binaries();
+            }
             target.append(vector, next, next + count);
             next += count;
         }

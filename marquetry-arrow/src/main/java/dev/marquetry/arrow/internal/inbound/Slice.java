@@ -3,6 +3,7 @@ package dev.marquetry.arrow.internal.inbound;
 import dev.marquetry.arrow.internal.ipc.Faults;
 import dev.marquetry.arrow.internal.ipc.Layouts;
 import dev.marquetry.arrow.internal.ipc.Region;
+import dev.marquetry.internal.batch.Bitmaps;
 import dev.marquetry.internal.batch.ColumnData;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Bytes;
@@ -32,7 +33,7 @@ final class Slice {
     }
 
     boolean isNull(int slot) {
-        return validity != null && (validity[slot >>> 6] >>> slot & 1) == 0;
+        return validity != null && Bitmaps.bit(validity, slot) == 0;
     }
 
     /** The values of a type of fixed width, with a byte for each boolean. */
@@ -44,7 +45,7 @@ final class Slice {
         long[] bits = ranges.readBits(buffer);
         byte[] bytes = arena.bytes(size());
         for (int slot = 0; slot < size(); slot++) {
-            bytes[slot] = (byte) (bits[slot >>> 6] >>> slot & 1);
+            bytes[slot] = (byte) Bitmaps.bit(bits, slot);
         }
         return bytes;
     }
