@@ -74,7 +74,31 @@
   </build>
 
   <profiles>
-    <!-- Hardwood needs Java 21. -->
+    <!-- The example is a project of its own, which no module builds. It is linted as this one's test code. -->
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compileSourceRoots>${project.basedir}/../../examples/src/main/java/example</compileSourceRoots>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Hardwood needs Java 21, so only a build on such a JDK compiles and lints its program. -->
     <profile>
       <id>hardwood</id>
       <activation>
