@@ -182,6 +182,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>org-xerial-snappy.properties</exclude>
                   </excludes>
                 </filter>
               </filters>

@@ -39,6 +39,8 @@ public final class Main {
     private static Console open(@Nullable Supplier<Cluster> cluster) {
         // Picocli would load and register converters for these packages; options here are read as text.
         System.setProperty("picocli.converters.excludes", "java\\.(sql|time|nio)\\..*");
+        // Its search for Groovy would open every jar on the class path.
+        System.setProperty("picocli.disable.closures", "true");
         Console console = new Console(
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
