@@ -43,7 +43,7 @@ final class Invocation {
     }
 
     static String describe(Throwable failure) {
-        if (failure instanceof CancelledException) {
+        if (failure instanceof CancelledException && Thread.currentThread().isInterrupted()) {
             return INTERRUPTED + "; the job stopped and cleaned up";
         }
         if (failure instanceof MarquetryException) {

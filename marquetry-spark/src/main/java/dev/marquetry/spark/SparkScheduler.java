@@ -4,6 +4,7 @@ import dev.marquetry.Size;
 import dev.marquetry.UsageException;
 import dev.marquetry.hadoop.internal.ConfiguredHadoop;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.failure.Reasons;
 import dev.marquetry.internal.schedule.Scheduler;
 import dev.marquetry.internal.storage.Locations;
 import dev.marquetry.internal.storage.Storage;
@@ -39,6 +40,10 @@ final class SparkScheduler implements Scheduler {
 
     /** Hadoop also spells a location as {@code file:/data}. */
     private static final Pattern SHORT_URI = Pattern.compile("[a-z][a-z0-9]+:/");
+
+    /** Spark 3 tells a cancellation only by its words. A context also shuts down when its cluster fails. */
+    private static final Pattern CANCELLED =
+            Pattern.compile("(\\[\\w+] )?Job \\d+ cancelled(?! because SparkContext was shut down)");
 
     private static final long POLL_MILLIS = 100;
 
@@ -189,7 +194,9 @@ final class SparkScheduler implements Scheduler {
             }
         }
         Throwable cause = Objects.requireNonNullElse(failed.getCause(), failed);
-        String reason = String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
-        return Failure.storage("Spark gave up: " + reason + ". See the logs of its executors", cause);
+        String reason = Reasons.of(cause);
+        return CANCELLED.matcher(reason).lookingAt()
+                ? Failure.cancelled("the job was stopped through Spark: " + reason)
+                : Failure.storage("Spark gave up: " + reason + ". See the logs of its executors", cause);
     }
 }

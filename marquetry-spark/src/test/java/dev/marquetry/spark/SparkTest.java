@@ -195,6 +195,22 @@ class SparkTest {
     }
 
     @Test
+    void cancellingTheJobGroupCancelsTheJob() {
+        onStart = start -> session.sparkContext().cancelJobGroup("ours");
+        Job job = sort().rowGroupRows(10);
+
+        session.sparkContext().setJobGroup("ours", "", false);
+        try {
+            assertThatThrownBy(() -> job.writeTo(folder.resolve("out")))
+                    .isInstanceOf(CancelledException.class)
+                    .hasMessageContainingAll("stopped through Spark", "ours");
+        } finally {
+            session.sparkContext().clearJobGroup();
+        }
+        assertThat(folder).isEmptyDirectory();
+    }
+
+    @Test
     void damageFailsAsItDoesOnOneMachine() throws IOException {
         Path damaged = Files.copy(input, folder.resolve("damaged.parquet"));
         try (RandomAccessFile file = new RandomAccessFile(damaged.toFile(), "rw")) {

@@ -61,7 +61,11 @@ public final class Failure extends RuntimeException {
     }
 
     public static Failure cancelled() {
-        return new Failure(Kind.CANCELLED, "", "the job was stopped before it finished", null);
+        return cancelled("the job was stopped before it finished");
+    }
+
+    public static Failure cancelled(String how) {
+        return new Failure(Kind.CANCELLED, "", how, null);
     }
 
     public Kind kind() {

@@ -1,6 +1,7 @@
 package dev.marquetry.hadoop.internal;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.failure.Reasons;
 import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.storage.StorageProvider;
 import java.io.IOException;
@@ -21,7 +22,7 @@ public final class ConfiguredHadoop implements StorageProvider {
         try {
             this.user = UserGroupInformation.getCurrentUser();
         } catch (IOException e) {
-            throw Failure.storage("cannot log in to Hadoop: " + Faults.reason(e) + ". Check its configuration", e);
+            throw Failure.storage("cannot log in to Hadoop: " + Reasons.of(e) + ". Check its configuration", e);
         } catch (UnsupportedOperationException e) {
             throw Failure.storage("this Hadoop does not run on this Java. Use Java 17, or a later Hadoop", e);
         }

@@ -1,6 +1,7 @@
 package dev.marquetry.hadoop.internal;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.failure.Reasons;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.ConnectException;
@@ -87,11 +88,11 @@ final class Faults {
                 return "something else has taken that name. Move it away, or choose another name";
             }
             if (cause instanceof AccessControlException) {
-                return reason(cause) + ". Check what " + user.getShortUserName()
+                return Reasons.of(cause) + ". Check what " + user.getShortUserName()
                         + " may do there and, under Kerberos, that kinit has been run";
             }
             if (cause instanceof ClusterStorageCapacityExceededException) {
-                return reason(cause) + ". Free some space, or have the quota raised";
+                return Reasons.of(cause) + ". Free some space, or have the quota raised";
             }
             if (cause instanceof UnknownHostException
                     || cause instanceof ConnectException
@@ -101,12 +102,6 @@ final class Faults {
                         + " HADOOP_CONF_DIR holds its configuration";
             }
         }
-        return reason(fault) + ". Check the path and the cluster, then try again";
-    }
-
-    /** The first line, as the rest of a server's error is its stack trace. */
-    static String reason(Throwable fault) {
-        String line = String.valueOf(fault.getMessage()).lines().findFirst().orElse("");
-        return line.endsWith(".") ? line.substring(0, line.length() - 1) : line;
+        return Reasons.of(fault) + ". Check the path and the cluster, then try again";
     }
 }
