@@ -9,6 +9,7 @@ import dev.marquetry.internal.storage.Storage;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -57,12 +58,12 @@ final class Lease implements Storage.Lock {
             }
         }
         if (lease.write(null)) {
-            requests.delete(name);
+            lease.delete();
             throw Action.WRITE.failure(
                     name, "the server ignores If-None-Match, so jobs cannot lock. Upgrade it, or use another", null);
         }
         if (isClaimed(requests, name)) {
-            requests.delete(name);
+            lease.delete();
             return null;
         }
         held.add(lease);
@@ -169,8 +170,13 @@ final class Lease implements Storage.Lock {
         if (held.contains(this)) {
             abandon();
             confirm();
-            requests.delete(name);
+            delete();
         }
+    }
+
+    /** A request that is delayed or repeated must not remove the lease of the next holder. */
+    private synchronized void delete() {
+        requests.deleteVersion(name, Objects.requireNonNull(eTag));
     }
 
     /** Stops renewing, and leaves the object to expire. */

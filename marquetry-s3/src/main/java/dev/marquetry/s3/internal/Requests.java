@@ -184,6 +184,25 @@ final class Requests {
                 s3 -> s3.deleteObject(request -> request.bucket(name.bucket()).key(name.key())));
     }
 
+    /** Deletes an object unless it has another ETag by now, as far as the server can tell. */
+    void deleteVersion(ObjectName name, String eTag) {
+        boolean understood = call(Action.REMOVE, name, s3 -> {
+            try {
+                s3.deleteObject(
+                        request -> request.bucket(name.bucket()).key(name.key()).ifMatch(eTag));
+                return true;
+            } catch (S3Exception answer) {
+                if (isUnmet(answer) || answer.statusCode() == 501 || answer.statusCode() == 400) {
+                    return isUnmet(answer);
+                }
+                throw answer;
+            }
+        });
+        if (!understood) {
+            delete(name);
+        }
+    }
+
     /** Deletes objects of one bucket. */
     void deleteAll(List<ObjectName> names) {
         List<List<ObjectName>> batches = new ArrayList<>();

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -175,6 +176,19 @@ class CommitTest extends BehindRelay {
         rows(0, 10, 2).writeTo(bucket.at("data"));
         assertThat(bucket.ids("data/")).isEqualTo(Bucket.range(0, 10));
         bucket.assertTidy();
+    }
+
+    @Test
+    void aLeaseIsRemovedOnConditionWhereTheServerCanDoThat() {
+        Storage storage = storage(Lease.TERM);
+        Objects.requireNonNull(storage.tryLock(bucket.at(LOCK))).close();
+        assertThat(relay.requests("delete")).singleElement().matches(Relay.Request::ifMatch);
+        assertThat(bucket.keys()).isEmpty();
+
+        relay.decide(request ->
+                request.kind().equals("delete") && request.ifMatch() ? Relay.Fate.NOT_IMPLEMENTED : Relay.Fate.PASS);
+        Objects.requireNonNull(storage.tryLock(bucket.at(LOCK))).close();
+        assertThat(bucket.keys()).isEmpty();
     }
 
     @Test

@@ -29,6 +29,7 @@ final class Relay implements AutoCloseable {
         THROTTLE,
         DENY,
         CONFLICT,
+        NOT_IMPLEMENTED,
         /** An answer that nobody retries, which stands for a process that is no longer there to ask. */
         REFUSE,
         DROP_REQUEST,
@@ -38,7 +39,7 @@ final class Relay implements AutoCloseable {
     }
 
     /** {@code target} is the path and query, as sent. */
-    record Request(String method, String target) {
+    record Request(String method, String target, boolean ifMatch) {
         String kind() {
             boolean upload = target.contains("uploadId=");
             return switch (method) {
@@ -130,7 +131,8 @@ final class Relay implements AutoCloseable {
                     .filter(header -> header.toLowerCase(Locale.ROOT).startsWith("content-length:"))
                     .mapToInt(header -> Integer.parseInt(header.split(":", 2)[1].strip()))
                     .sum());
-            Request request = new Request(line[0], line[1]);
+            Request request =
+                    new Request(line[0], line[1], head.toLowerCase(Locale.ROOT).contains("\r\nif-match:"));
             byte[] answer;
             count(request, 1);
             try {
@@ -151,6 +153,7 @@ final class Relay implements AutoCloseable {
             case THROTTLE -> error(request, 503, "SlowDown");
             case DENY -> error(request, 403, "AccessDenied");
             case CONFLICT -> error(request, 409, "ConditionalRequestConflict");
+            case NOT_IMPLEMENTED -> error(request, 501, "NotImplemented");
             case REFUSE -> error(request, 400, "Refused");
             case DROP_REQUEST -> new byte[0];
             case DROP_ANSWER -> Arrays.copyOf(forward(head, body), 0);
