@@ -4,7 +4,9 @@ import dev.marquetry.ChangedPartition;
 import dev.marquetry.Phase;
 import dev.marquetry.Result;
 import dev.marquetry.Size;
+import dev.marquetry.WrittenFile;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /** A rewrite's result, for people. */
@@ -18,7 +20,7 @@ final class ResultText {
         return verb + " " + Text.count(result.rows(), "row")
                 + " from " + input
                 + " into " + output + " ("
-                + (result.files().size() == 1 ? "" : Text.count(result.files().size(), "file") + ", ")
+                + files(result.files(), output)
                 + new Size(result.bytes()) + ") in " + Text.duration(result.elapsed())
                 + (result.filesRemoved() == 0
                         ? ""
@@ -27,6 +29,14 @@ final class ResultText {
                 + (result.filesLeftAlone() == 0
                         ? ""
                         : "; left " + Text.count(result.filesLeftAlone(), "file") + " alone");
+    }
+
+    /** A name such as {@code out.csv} or {@code -} makes a folder, which its user may not expect. */
+    private static String files(List<WrittenFile> files, String output) {
+        if (files.size() != 1) {
+            return Text.count(files.size(), "file") + ", ";
+        }
+        return files.get(0).location().equals(output) ? "" : "a folder of 1 file, ";
     }
 
     private static long rowsRemoved(Result result) {

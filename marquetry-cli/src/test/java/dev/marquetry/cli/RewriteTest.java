@@ -30,6 +30,12 @@ class RewriteTest {
     }
 
     @Test
+    void saysThatAnotherEndingMadeAFolder() {
+        assertThat(Run.of("compact", SAMPLE, "-o", folder.resolve("out.csv")).err())
+                .contains("out.csv (a folder of 1 file, ");
+    }
+
+    @Test
     void sortsAndSaysSoInOneLine() throws SQLException {
         Run run = Run.of("sort", SAMPLE, "--by", "l_shipmode:desc,l_shipdate", "-o", output);
 

@@ -75,7 +75,10 @@ public final class LocalStorage implements Storage {
                 throw e;
             }
             Path named = resolve(parent).resolve(path.getFileName()).normalize();
-            return Files.isSymbolicLink(named) ? resolve(named.resolveSibling(Files.readSymbolicLink(named))) : named;
+            // A link to a pipe, as /dev/stdout can be, leads somewhere that has no path.
+            return Files.isSymbolicLink(named) && !Files.exists(named)
+                    ? resolve(named.resolveSibling(Files.readSymbolicLink(named)))
+                    : named;
         }
     }
 

@@ -60,7 +60,8 @@ public final class FolderPlan {
         FileEntry entry = storage.stat(resolved);
         if (entry != null && !entry.folder()) {
             throw Failure.storage(
-                    target + " is a file, but a name that does not end in .parquet or .arrow means a folder."
+                    target + " is " + (entry.kind() == FileEntry.Kind.FILE ? "a file" : "a pipe or a device")
+                            + ", but a name that does not end in .parquet or .arrow means a folder."
                             + " Choose another output",
                     null);
         }
