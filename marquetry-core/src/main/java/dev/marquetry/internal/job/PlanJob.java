@@ -5,8 +5,8 @@ import dev.marquetry.internal.distributed.ClusterRewrite;
 import dev.marquetry.internal.engine.Derivation;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.output.commit.ExistingOutput;
+import dev.marquetry.internal.output.commit.FilePlan;
 import dev.marquetry.internal.output.commit.FolderPlan;
-import dev.marquetry.internal.output.commit.StagedFile;
 import dev.marquetry.internal.output.commit.StagedFolder;
 import dev.marquetry.internal.partition.Partitioner;
 import dev.marquetry.internal.source.Stripe;
@@ -47,13 +47,9 @@ public final class PlanJob {
         RewriteSettings settings = preparation.settings();
         BooleanSupplier hasRows = () -> hasRows(preparation.dataset(), resources);
         if (settings.isFile()) {
-            return StagedFile.plan(
-                    resources.storage(),
-                    settings.output(),
-                    settings.existing(),
-                    preparation.allInputs(),
-                    preparation.loss(),
-                    hasRows);
+            FilePlan file = preparation.filePlan(resources.storage());
+            file.refuseEmpty(hasRows);
+            return file.deleted(resources.storage());
         }
         FolderPlan plan = StagedFolder.plan(resources.storage(), preparation.folderRequest());
         preparation.checkNeighbours(plan, resources);

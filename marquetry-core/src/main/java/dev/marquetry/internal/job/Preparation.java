@@ -7,11 +7,13 @@ import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.format.FileKind;
 import dev.marquetry.internal.output.FileNaming;
+import dev.marquetry.internal.output.commit.FilePlan;
 import dev.marquetry.internal.output.commit.FolderPlan;
 import dev.marquetry.internal.output.commit.FolderRequest;
 import dev.marquetry.internal.output.commit.LossPolicy;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.Locations;
+import dev.marquetry.internal.storage.Storage;
 import dev.marquetry.internal.work.Resources;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -95,18 +97,17 @@ record Preparation(
         return dataset().withSortKeys(settings.sortColumns());
     }
 
-    /** Every file and folder that was given, read or not. */
-    List<FileEntry> allInputs() {
-        List<FileEntry> inputs = new ArrayList<>(leftAlone);
-        inputs.addAll(input.inputs());
-        return inputs;
-    }
-
     /** In a folder, files that a filter passes over stay where they are; a single file could be one of them. */
-    LossPolicy loss() {
+    private LossPolicy loss() {
         return new LossPolicy(
                 input.dropsColumns() || input.dropsRows() || (settings.isFile() && !leftAlone.isEmpty()),
                 settings.allowLoss());
+    }
+
+    FilePlan filePlan(Storage storage) {
+        List<FileEntry> given = new ArrayList<>(leftAlone);
+        given.addAll(input.inputs());
+        return new FilePlan(storage, settings.output(), settings.existing(), given, loss());
     }
 
     FolderRequest folderRequest() {

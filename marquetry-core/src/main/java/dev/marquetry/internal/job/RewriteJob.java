@@ -5,6 +5,7 @@ import dev.marquetry.internal.engine.Engine;
 import dev.marquetry.internal.engine.RowGroupSink;
 import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.output.Destination;
+import dev.marquetry.internal.output.FileCreator;
 import dev.marquetry.internal.output.FileDestination;
 import dev.marquetry.internal.output.FileNaming;
 import dev.marquetry.internal.output.FinishedFile;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Sorts, partitions or compacts: reads a dataset, passes it through the engine to a staged output, and commits that. */
 public final class RewriteJob {
+    /** What the heap holds for a written file until the job ends: its name, its size and its line of the journal. */
+    private static final int BYTES_PER_FILE = 400;
+
     private final RewriteSettings settings;
     private final Preparation preparation;
     private final Intake intake;
@@ -101,13 +105,8 @@ public final class RewriteJob {
     }
 
     private Destination stageFile() {
-        StagedFile staged = StagedFile.begin(
-                resources.storage(),
-                settings.output(),
-                settings.existing(),
-                preparation.allInputs(),
-                preparation.loss());
-        return new FileDestination(staged, settings.output(), preparation.loss(), preparation.partitioning()::path);
+        StagedFile staged = StagedFile.begin(resources.storage(), preparation.filePlan(resources.storage()));
+        return new FileDestination(staged, settings.output(), preparation.partitioning()::path);
     }
 
     private Destination stageFolder() {
@@ -130,7 +129,8 @@ public final class RewriteJob {
         Layout layout = preparation.layout();
         Engine.Outcome outcome;
         try (FileFormat format = layout.format(resources.budget(), scratch)) {
-            OutputFiles files = new OutputFiles(format, layout.fileLimits(), destination, resources.workers());
+            OutputFiles files =
+                    new OutputFiles(format, layout.fileLimits(), charging(destination), resources.workers());
             outcome = intake.run(files, tapes);
             files.finish(settings.isFile());
         }
@@ -138,6 +138,15 @@ public final class RewriteJob {
         return destination instanceof FolderDestination folder
                 ? new Written(outcome, spilled, folder.filesOpened(), folder.forcedCloses())
                 : new Written(outcome, spilled, 1, 0);
+    }
+
+    /** Makes room for the record of each file. The engine does that for a partition's first. */
+    private FileCreator charging(Destination destination) {
+        int held = resources.storage().heapPerNewFile(settings.output());
+        return (partition, number) -> {
+            resources.budget().setAside(number == 0 ? held : held + BYTES_PER_FILE);
+            return destination.create(partition, number);
+        };
     }
 
     private RewriteReport write(Destination destination, List<String> notes) {

@@ -1,6 +1,5 @@
 package dev.marquetry.internal.output;
 
-import dev.marquetry.internal.output.commit.LossPolicy;
 import dev.marquetry.internal.output.commit.StagedFile;
 import dev.marquetry.internal.storage.FileEntry;
 import java.nio.file.Path;
@@ -11,15 +10,13 @@ import java.util.function.IntFunction;
 public final class FileDestination implements Destination {
     private final StagedFile staged;
     private final String location;
-    private final LossPolicy loss;
     private final IntFunction<String> partitionPaths;
     private long rows;
 
     /** {@code partitionPaths} refuses rows that do not belong in the {@code key=value} folder that holds the file. */
-    public FileDestination(StagedFile staged, String location, LossPolicy loss, IntFunction<String> partitionPaths) {
+    public FileDestination(StagedFile staged, String location, IntFunction<String> partitionPaths) {
         this.staged = staged;
         this.location = location;
-        this.loss = loss;
         this.partitionPaths = partitionPaths;
     }
 
@@ -61,14 +58,12 @@ public final class FileDestination implements Destination {
 
     @Override
     public List<FileEntry> replaced() {
-        return staged.replaced();
+        return staged.plan().replaced();
     }
 
     @Override
     public List<String> commit() {
-        if (rows == 0 && !staged.replaced().isEmpty() && !staged.inPlace()) {
-            loss.checkEmpty(location);
-        }
+        staged.plan().refuseEmpty(() -> rows > 0);
         staged.commit();
         return List.of();
     }

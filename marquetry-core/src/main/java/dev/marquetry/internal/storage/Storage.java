@@ -77,6 +77,11 @@ public interface Storage {
      */
     default void stageWith(String output, @Nullable Path folder, boolean readBack) {}
 
+    /** The bytes of heap that this storage holds for each file that it stages for an output, until it is closed. */
+    default int heapPerNewFile(String output) {
+        return 0;
+    }
+
     /**
      * Whether folders are things in themselves. In an object store they are not: one exists while it holds a file, and
      * none is made or moved. Names there are always told apart.

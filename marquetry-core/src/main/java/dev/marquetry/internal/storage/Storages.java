@@ -99,6 +99,11 @@ public final class Storages implements Storage {
     }
 
     @Override
+    public int heapPerNewFile(String output) {
+        return of(output).heapPerNewFile(output);
+    }
+
+    @Override
     public boolean hasFolders(String location) {
         return of(location).hasFolders(location);
     }

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** A staged file as it was sent, read from the spool, since S3 cannot read an upload before it is complete. */
 record LocalCopy(List<Spool.Part> parts, long length) implements InputFile {
+    /** What a copy of one part takes, with its key among the copies. Further parts add 0.1 KB and 4 bytes a block. */
+    static final int HEAP_BYTES = 400;
+
     @Override
     public void read(long position, byte[] target, int offset, int count) {
         long start = 0;

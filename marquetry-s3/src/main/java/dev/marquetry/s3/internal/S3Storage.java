@@ -119,6 +119,11 @@ final class S3Storage implements Storage {
     }
 
     @Override
+    public int heapPerNewFile(String output) {
+        return sender.keepsCopies() ? LocalCopy.HEAP_BYTES : 0;
+    }
+
+    @Override
     public NewFile create(String staged, String destination) {
         return create(staged, destination, List.of());
     }

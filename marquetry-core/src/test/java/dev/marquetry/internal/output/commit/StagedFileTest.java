@@ -44,7 +44,8 @@ class StagedFileTest {
         for (Path input : inputs) {
             entries.add(LOCAL.stat(input.toString()));
         }
-        return StagedFile.begin(storage, target.toString(), existing, entries, new LossPolicy(false, false));
+        return StagedFile.begin(
+                storage, new FilePlan(storage, target.toString(), existing, entries, new LossPolicy(false, false)));
     }
 
     private static void commit(StagedFile staged) {
@@ -256,8 +257,9 @@ class StagedFileTest {
         private OtherJob() {}
 
         public static void main(String[] arguments) throws IOException {
-            try (StagedFile staged =
-                    StagedFile.begin(new LocalStorage(), arguments[0], FAIL, List.of(), new LossPolicy(false, false))) {
+            try (StagedFile staged = StagedFile.begin(
+                    new LocalStorage(),
+                    new FilePlan(new LocalStorage(), arguments[0], FAIL, List.of(), new LossPolicy(false, false)))) {
                 staged.output().append(new byte[1], 0, 1);
                 System.out.println("staging");
                 System.in.readAllBytes();
