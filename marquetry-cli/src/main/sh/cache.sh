@@ -78,17 +78,19 @@ unpack_codecs() {
   done
 }
 
-# Archives the classes that a small sort and an inspection load, so that later runs map them instead of parsing them.
+# Archives the classes that a small sort, a partitioning and an inspection load, so that later runs map them instead of parsing them.
 archive_classes() {
   training=$entry/training
   sample=$program/samples/lineitem.parquet
   mkdir "$training" && cd "$training" || return
   list_classes sort "$sample" --by l_shipmode,l_shipdate -o sorted.parquet --compression zstd --threads 2 --json
+  list_classes partition "$sample" --by l_shipmode -o parts --threads 2
   list_classes inspect "$sample"
   # A class may be listed twice, but not under two numbers.
   sed 's/ id: [0-9]*$//' ./*.classes | awk '!seen[$0]++' >all
+  find_class_path
   "$java_home/bin/java" -Xshare:dump -XX:+UseSerialGC -Xmx64m -XX:-UseCompressedOops -XX:-UsePerfData \
-    -XX:SharedClassListFile=all "-XX:SharedArchiveFile=$entry/classes.jsa" -cp "$program/lib/*"
+    -XX:SharedClassListFile=all "-XX:SharedArchiveFile=$entry/classes.jsa" -cp "$class_path"
 }
 
 list_classes() (

@@ -70,6 +70,18 @@ input_is_small() (
   parse_number "${total%%[!0-9]*}" && [ "$number" -lt $((most * 1024)) ]
 )
 
+# Sets $class_path. Our own jars come first, so that a job finds the files that it looks up without opening the others.
+find_class_path() {
+  set -- "$program"/lib/marquetry-core-*.jar
+  class_path=$program/lib/marquetry.jar:$1
+  for jar in "$program"/lib/*.jar; do
+    case $jar in
+      "$program/lib/marquetry.jar" | "$1") ;;
+      *) class_path=$class_path:$jar ;;
+    esac
+  done
+}
+
 # Replaces this process with the program, as find_cache, find_extras and size_heap have set it up.
 exec_java() {
   # The buffers are large, pooled arrays that live as long as the job, so they go straight to the old generation, where
@@ -121,9 +133,10 @@ exec_java() {
   class_archive=$cached/classes.jsa natives=$cached/native
   [ -n "$cached" ] && [ -f "$class_archive" ] || class_archive=
   [ -n "$cached" ] || natives=$program/lib
+  find_class_path
   set -f
   # shellcheck disable=SC2086
   exec "$java_home/bin/java" $options ${class_archive:+"-XX:SharedArchiveFile=$class_archive"} \
     "-Djava.library.path=$natives$extra_natives" "-Dorg.xerial.snappy.lib.path=$natives" ${MARQUETRY_JAVA_OPTS:-} \
-    -cp "$program/lib/*$extra_classes" dev.marquetry.cli.Main "$@"
+    -cp "$class_path$extra_classes" dev.marquetry.cli.Main "$@"
 }
