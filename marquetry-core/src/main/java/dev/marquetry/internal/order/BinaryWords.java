@@ -10,6 +10,9 @@ import java.util.Arrays;
  * {@link #STEP} bytes from some depth of the value; its lowest byte counts them, or says that more follow.
  */
 public final class BinaryWords {
+    /** A shorter prefix that many values share does not repay the pass that finds it. */
+    public static final int LEAST_PREFIX = 4;
+
     /** The bytes of a value in one word. */
     static final int STEP = 7;
 
@@ -54,8 +57,23 @@ public final class BinaryWords {
         }
     }
 
+    /** How many bytes, up to {@code most}, two values start with alike. The first {@code known} are not compared. */
+    public static int commonLength(Binaries values, int left, int right, int known, int most) {
+        byte[] data = values.data();
+        int leftOffset = values.offset(left);
+        int rightOffset = values.offset(right);
+        int end = Math.min(most, values.length(right));
+        for (int at = known; at < end; at += Long.BYTES) {
+            long difference = Bytes.getLong(data, leftOffset + at) ^ Bytes.getLong(data, rightOffset + at);
+            if (difference != 0) {
+                return Math.min(end, at + Long.numberOfTrailingZeros(difference) / Byte.SIZE);
+            }
+        }
+        return end;
+    }
+
     /** Whether a depth is simply an offset into the value. Values without an order are arranged so too. */
-    static boolean isBytewise(SortOrder order) {
+    public static boolean isBytewise(SortOrder order) {
         return order != SortOrder.DECIMAL && order != SortOrder.INT96;
     }
 
@@ -70,21 +88,17 @@ public final class BinaryWords {
      * bytes that only repeat its sign, a longer one is further from zero; then the bytes decide.
      */
     private static long ofDecimal(byte[] data, int offset, int length, int depth) {
-        int sign = length == 0 ? 0 : data[offset] >> 7;
+        long number = BinaryNumbers.ofDecimal(data, offset, length);
+        if (number >= -SMALL_DECIMAL && number < SMALL_DECIMAL) {
+            return number << Byte.SIZE;
+        }
+        int sign = data[offset] >> 7;
         int end = offset + length;
         int first = offset;
         while (first < end - STEP && data[first] == sign) {
             first++;
         }
         int significant = end - first;
-        if (significant <= STEP) {
-            long number =
-                    significant == 0 ? 0 : Long.reverseBytes(Bytes.getLong(data, first)) >>> -(significant * Byte.SIZE);
-            number |= (long) sign << (significant * Byte.SIZE);
-            if (number >= -SMALL_DECIMAL && number < SMALL_DECIMAL) {
-                return number << Byte.SIZE;
-            }
-        }
         if (depth == 0) {
             return (((SMALL_DECIMAL + significant) ^ sign) << Byte.SIZE) | MORE;
         }

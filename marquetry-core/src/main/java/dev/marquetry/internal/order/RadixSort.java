@@ -1,4 +1,5 @@
 package dev.marquetry.internal.order;
+import dev.marquetry.internal.column.Values;
 
 import dev.marquetry.internal.column.Extent;
 import dev.marquetry.internal.memory.Arena;
@@ -26,6 +27,9 @@ final class RadixSort {
     private final int[] spareRows;
     private final int[] counters;
 
+    /** Some bits of a word's distance from {@code min}. */
+    private record Digit(long min, int shift, int bits) {}
+
     RadixSort(long[] words, int[] rows, int size, Arena arena) {
         this.words = words;
         this.rows = rows;
@@ -39,9 +43,16 @@ final class RadixSort {
         return spareRows;
     }
 
-    /** Sorts a range. Unless {@code keepWords}, only the rows need end up in order. */
-    void sort(int from, int to, boolean keepWords) {
+    /** Sorts a range of words with their rows. */
+    void sort(int from, int to) {
+        sort(from, to, 0);
+    }
 
+    /**
+     * Sorts words whose lowest {@code rowBits} hold rows that already rise, so that those bits need no pass and the
+     * array of rows does not move. With none, it does.
+     */
+    void sort(int from, int to, int rowBits) {
         if (to - from <= INSERTION_LIMIT) {
             insert(from, to);
             return;
@@ -51,38 +62,27 @@ final class RadixSort {
             return;
         }
         Extent extent = new Extent(words[from], words[ordered - 1]).including(words, ordered, to);
-        long min = extent.min();
-        int rangeBits = Bytes.bitWidth(extent.max() - min);
+        long min = extent.min() & ~Bytes.mask(rowBits);
+        int rangeBits = Bytes.bitWidth(extent.max() - min) - rowBits;
         int digitBits = Math.min(DIGIT_BITS, Bytes.bitWidth(to - from));
+        boolean movesRows = rowBits == 0;
         if (rangeBits <= digitBits) {
-            sortByOneDigit(from, to, min, rangeBits, keepWords);
+            pass(from, to, new Digit(min, rowBits, rangeBits), movesRows, false);
+            System.arraycopy(spareWords, from, words, from, to - from);
+            System.arraycopy(spareRows, from, rows, from, movesRows ? to - from : 0);
             return;
         }
         int bits = Math.min(Math.min(rangeBits, 2 * digitBits), Bytes.bitWidth(to - from) + SPARE_BITS);
-        int shift = rangeBits - bits;
-        int lowBits = bits / 2;
-        count(words, from, to, min, shift, lowBits);
-        scatter(words, rows, from, to, min, shift, lowBits, spareWords, spareRows);
-        count(spareWords, from, to, min, shift + lowBits, bits - lowBits);
-        scatter(spareWords, spareRows, from, to, min, shift + lowBits, bits - lowBits, words, rows);
-        if (shift > 0) {
-            settle(from, to, min, shift, keepWords);
+        int shift = rowBits + rangeBits - bits;
+        pass(from, to, new Digit(min, shift, bits / 2), movesRows, false);
+        pass(from, to, new Digit(min, shift + bits / 2, bits - bits / 2), movesRows, true);
+        if (shift > rowBits) {
+            settle(from, to, min, shift, rowBits);
         }
-    }
-
-    private void sortByOneDigit(int from, int to, long min, int bits, boolean keepWords) {
-        count(words, from, to, min, 0, bits);
-        if (keepWords) {
-            scatter(words, rows, from, to, min, 0, bits, spareWords, spareRows);
-            System.arraycopy(spareWords, from, words, from, to - from);
-        } else {
-            scatterRows(from, to, min);
-        }
-        System.arraycopy(spareRows, from, rows, from, to - from);
     }
 
     /** Sorts each group of words that agree above {@code shift}. Only a word below its neighbour shows one to need it. */
-    private void settle(int from, int to, long min, int shift, boolean keepWords) {
+    private void settle(int from, int to, long min, int shift, int rowBits) {
         for (int next = orderedUntil(from, to); next < to; ) {
             long top = (words[next] - min) >>> shift;
             int start = next - 1;
@@ -93,7 +93,7 @@ final class RadixSort {
             while (end < to && (words[end] - min) >>> shift == top) {
                 end++;
             }
-            sort(start, end, keepWords);
+            sort(start, end, rowBits);
             next = end == to ? to : orderedUntil(end, to);
         }
     }
@@ -106,44 +106,66 @@ final class RadixSort {
         return end;
     }
 
-    /** Leaves each bucket's first position in its counter. */
-    private void count(long[] source, int from, int to, long min, int shift, int bits) {
+    /** Orders a range by one digit, into the spare arrays or {@code back} out of them. */
+    private void pass(int from, int to, Digit digit, boolean movesRows, boolean back) {
+        long[] source = back ? spareWords : words;
+        long[] target = back ? words : spareWords;
+        Arrays.fill(counters, 0, 1 << digit.bits, 0);
+        for (int start = from; start < to; start += Values.BATCH) {
+            count(source, start, Math.min(to, start + Values.BATCH), digit);
+        }
+        placeBuckets(1 << digit.bits, from);
+        for (int start = from; start < to; start += Values.BATCH) {
+            int end = Math.min(to, start + Values.BATCH);
+            if (movesRows) {
+                scatter(source, back ? spareRows : rows, start, end, digit, target, back ? rows : spareRows);
+            } else {
+                scatter(source, start, end, digit, target);
+            }
+        }
+    }
+
+    private void count(long[] source, int from, int to, Digit digit) {
         int[] counts = counters;
-        int mask = (1 << bits) - 1;
-        Arrays.fill(counts, 0, mask + 1, 0);
+        long min = digit.min;
+        int shift = digit.shift;
+        int mask = (1 << digit.bits) - 1;
         for (int i = from; i < to; i++) {
             counts[(int) ((source[i] - min) >>> shift) & mask]++;
         }
-        for (int bucket = 0, start = from; bucket <= mask; bucket++) {
+    }
+
+    /** Turns each bucket's count into its first position. */
+    private void placeBuckets(int buckets, int from) {
+        int[] counts = counters;
+        for (int bucket = 0, start = from; bucket < buckets; bucket++) {
             int count = counts[bucket];
             counts[bucket] = start;
             start += count;
         }
     }
 
-    private void scatter(
-            long[] source,
-            int[] sourceRows,
-            int from,
-            int to,
-            long min,
-            int shift,
-            int bits,
-            long[] target,
-            int[] targetRows) {
+    private void scatter(long[] source, int from, int to, Digit digit, long[] target) {
         int[] positions = counters;
-        int mask = (1 << bits) - 1;
+        long min = digit.min;
+        int shift = digit.shift;
+        int mask = (1 << digit.bits) - 1;
+        for (int i = from; i < to; i++) {
+            long word = source[i];
+            target[positions[(int) ((word - min) >>> shift) & mask]++] = word;
+        }
+    }
+
+    private void scatter(long[] source, int[] sourceRows, int from, int to, Digit digit, long[] target, int[] targetRows) {
+        int[] positions = counters;
+        long min = digit.min;
+        int shift = digit.shift;
+        int mask = (1 << digit.bits) - 1;
         for (int i = from; i < to; i++) {
             long word = source[i];
             int position = positions[(int) ((word - min) >>> shift) & mask]++;
             target[position] = word;
             targetRows[position] = sourceRows[i];
-        }
-    }
-
-    private void scatterRows(int from, int to, long min) {
-        for (int i = from; i < to; i++) {
-            spareRows[counters[(int) (words[i] - min)]++] = rows[i];
         }
     }
 

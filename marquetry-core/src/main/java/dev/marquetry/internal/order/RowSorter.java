@@ -1,4 +1,5 @@
 package dev.marquetry.internal.order;
+import dev.marquetry.internal.column.Values;
 
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Runs;
@@ -8,9 +9,9 @@ import dev.marquetry.internal.memory.Arena;
 import java.util.List;
 
 /**
- * Finds the stable order of some rows. It sorts by the first word of the first key, then each group of ties by the
- * next word or key, so later keys cost only where they decide. No value moves. Beside the result it borrows 20 bytes
- * a row while it works.
+ * Finds the stable order of some rows. It sorts by their {@link RowPrefixes}, then each group of ties by the next word
+ * or key, so later keys cost only where they decide. No value moves. Beside the result it borrows 20 bytes a row while
+ * it works.
  */
 public final class RowSorter {
     /** The bytes a row that sorting borrows, the result included. */
@@ -50,11 +51,8 @@ public final class RowSorter {
     /** The order of {@code size} rows, one by one. */
     public static int[] indexes(List<Key> keys, List<Vector> vectors, int size, Arena arena) {
         int[] rows = arena.ints(size);
-        for (int row = 0; row < size; row++) {
-            rows[row] = row;
-        }
         try (Arena scratch = arena.open()) {
-            new RowSorter(keys, vectors, rows, size, scratch).sortByKey(0, size, 0);
+            new RowSorter(keys, vectors, rows, size, scratch).sort(size, scratch.longs(Values.BATCH));
         }
         return rows;
     }
@@ -76,23 +74,80 @@ public final class RowSorter {
     private static Selection asRangesIfLong(int[] rows, int size, Arena arena) {
         int limit = size / (2 * Selection.LONG_RANGE) + 1;
         int count = 1;
-        for (int i = 1; i < size && count <= limit; i++) {
-            count += rows[i] == rows[i - 1] + 1 ? 0 : 1;
+        for (int from = 1; from < size && count <= limit; from += Values.BATCH) {
+            count += countBreaks(rows, from, Math.min(size, from + Values.BATCH));
         }
         if (count > limit) {
             return new Selection.Indexes(rows, 0, size);
         }
         int[] starts = arena.ints(count);
         int[] lengths = arena.ints(count);
-        for (int range = 0, start = 0, end = 1; start < size; start = end++) {
-            while (end < size && rows[end] == rows[end - 1] + 1) {
-                end++;
-            }
+        for (int range = 0, start = 0, end; start < size; start = end) {
+            end = nextBreak(rows, start, size);
             starts[range] = rows[start];
             lengths[range++] = end - start;
         }
         arena.release(rows);
         return new Selection.Ranges(starts, lengths, count, size);
+    }
+
+    private static int countBreaks(int[] rows, int from, int to) {
+        int breaks = 0;
+        for (int i = from; i < to; i++) {
+            breaks += rows[i] == rows[i - 1] + 1 ? 0 : 1;
+        }
+        return breaks;
+    }
+
+    private static int nextBreak(int[] rows, int start, int size) {
+        int end = start + 1;
+        while (end < size && rows[end] == rows[end - 1] + 1) {
+            end++;
+        }
+        return end;
+    }
+
+    private void sort(int size, long[] batch) {
+        RowPrefixes prefixes = new RowPrefixes(keys, size, batch);
+        int rowBits = prefixes.rowBits();
+        prefixes.write(words, batch);
+        if (prefixes.tellApart()) {
+            radix.sort(0, size, rowBits);
+        }
+        for (int from = 0; from < size; from += Values.BATCH) {
+            takeRows(from, Math.min(size, from + Values.BATCH), (1 << rowBits) - 1);
+        }
+        if (prefixes.wholeKeys() < keys.length) {
+            for (int start = nextTie(0, size, rowBits), end; start < size; start = nextTie(end, size, rowBits)) {
+                end = endOfTie(start, size, rowBits);
+                sortByKey(start, end, prefixes.wholeKeys());
+            }
+        }
+    }
+
+    private void takeRows(int from, int to, int mask) {
+        for (int i = from; i < to; i++) {
+            rows[i] = (int) words[i] & mask;
+        }
+    }
+
+    /** The first of two words that are equal above their lowest {@code rowBits}, or else {@code to}. */
+    private int nextTie(int from, int to, int rowBits) {
+        for (int i = from + 1; i < to; i++) {
+            if ((words[i - 1] ^ words[i]) >>> rowBits == 0) {
+                return i - 1;
+            }
+        }
+        return to;
+    }
+
+    private int endOfTie(int start, int to, int rowBits) {
+        long word = words[start];
+        int end = start + 2;
+        while (end < to && (words[end] ^ word) >>> rowBits == 0) {
+            end++;
+        }
+        return end;
     }
 
     private void sortByKey(int from, int to, int key) {
@@ -137,21 +192,21 @@ public final class RowSorter {
         int to = endRow;
         int depth = firstDepth;
         while (to - from > 1) {
+            depth = source.skipCommonPrefix(rows, from, to, depth);
+            if (depth == KeyWords.NOWHERE) {
+                sortByKey(from, to, key + 1);
+                return;
+            }
             source.load(rows, from, to, depth, words, radix.spareRows());
-            radix.sort(from, to, !decidesAll);
+            radix.sort(from, to);
             if (decidesAll) {
                 return;
             }
             int nextFrom = 0;
             int nextTo = 0;
-            for (int start = from, end = from + 1; end < to; start = end++) {
+            for (int start = nextTie(from, to, 0), end; start < to; start = nextTie(end, to, 0)) {
                 long word = words[start];
-                while (end < to && words[end] == word) {
-                    end++;
-                }
-                if (end - start == 1) {
-                    continue;
-                }
+                end = endOfTie(start, to, 0);
                 if (!source.continues(word)) {
                     sortByKey(start, end, key + 1);
                 } else if (end - start > (to - from) / 2) {
@@ -162,9 +217,6 @@ public final class RowSorter {
                 }
             }
             depth += BinaryWords.STEP;
-            if (nextTo - nextFrom == to - from) {
-                depth = source.skipCommonPrefix(rows, from, to, depth, radix.spareRows());
-            }
             from = nextFrom;
             to = nextTo;
         }

@@ -40,23 +40,37 @@ record BinaryEncoder(Column column, Binaries values, Encoding encoding, Arena ar
         return from < to && Bounds.exist(column) ? extremes(from, to) : new Extremes(from, from, 0);
     }
 
-    /** The first word settles nearly every comparison. */
+    /** The first word past what all values start with settles nearly every comparison. */
     private Extremes extremes(int from, int to) {
         SortOrder order = column.order();
+        int depth = BinaryWords.isBytewise(order) ? commonLength(from, to) : 0;
         int min = from;
         int max = from;
-        long minWord = BinaryWords.of(order, values, from, 0);
+        long minWord = BinaryWords.of(order, values, from, depth);
         long maxWord = minWord;
         for (int i = from + 1; i < to; i++) {
-            long word = BinaryWords.of(order, values, i, 0);
-            if (word >= maxWord && (word > maxWord || BinaryWords.compare(order, values, i, values, max) > 0)) {
+            long word = BinaryWords.of(order, values, i, depth);
+            if (word >= maxWord && (word > maxWord || compareTies(word, i, max) > 0)) {
                 max = i;
                 maxWord = word;
-            } else if (word <= minWord && (word < minWord || BinaryWords.compare(order, values, i, values, min) < 0)) {
+            } else if (word <= minWord && (word < minWord || compareTies(word, i, min) < 0)) {
                 min = i;
                 minWord = word;
             }
         }
         return new Extremes(min, max, 0);
+    }
+
+    /** The last value is tried first, since in a sorted page it differs soonest. */
+    private int commonLength(int from, int to) {
+        int common = values.length(from);
+        for (int i = to - 1; i > from && common >= BinaryWords.LEAST_PREFIX; i--) {
+            common = BinaryWords.commonLength(values, from, i, 0, common);
+        }
+        return common >= BinaryWords.LEAST_PREFIX ? common : 0;
+    }
+
+    private int compareTies(long word, int left, int right) {
+        return BinaryWords.continues(word) ? BinaryWords.compare(column.order(), values, left, values, right) : 0;
     }
 }
