@@ -40,7 +40,7 @@ public final class Dictionaries {
         long[] all = scratch.longs(entries);
         Arrays.setAll(all, code -> code);
         codes.append(all, entries);
-        return dictionary.decode(codes, scratch);
+        return (Binaries) dictionary.decode(codes, scratch);
     }
 
     /** The first entries of a shared dictionary. */

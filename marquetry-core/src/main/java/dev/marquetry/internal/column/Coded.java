@@ -2,7 +2,7 @@ package dev.marquetry.internal.column;
 
 import dev.marquetry.internal.memory.Arena;
 
-/** Binary values that move as one- or two-byte codes into their column's shared dictionary. */
+/** Values that move as short codes into their column's shared dictionary. */
 public record Coded(Integers codes, SharedDictionary dictionary) implements Values {
     @Override
     public int size() {

@@ -5,6 +5,15 @@ public record Extent(long min, long max) {
     /** The extent of no words. */
     public static final Extent NONE = new Extent(Long.MAX_VALUE, Long.MIN_VALUE);
 
+    public boolean isEmpty() {
+        return min > max;
+    }
+
+    /** This with other bounds taken in. */
+    public Extent including(long low, long high) {
+        return new Extent(Math.min(min, low), Math.max(max, high));
+    }
+
     /** This with a range of words taken in. The branches are seldom taken, which makes them faster than {@code Math.min}. */
     public Extent including(long[] words, int from, int to) {
         long low = min;

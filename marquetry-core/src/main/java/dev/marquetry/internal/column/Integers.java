@@ -81,13 +81,27 @@ public final class Integers implements Values {
         packing.unpack(data, indexes, from, to, target);
     }
 
-    /** Reads {@code table[value - min()]} for {@code count} values, whose bounds must lie within the table. */
-    public void lookUp(int from, int count, int[] table, long[] target) {
+    /** Reads {@code table[start + value - min()]} for {@code count} values, whose bounds must lie within the table. */
+    public void lookUp(int from, int count, int[] table, int start, long[] target) {
         reserve(0);
-        packing.lookUp(data, from, count, table, target);
+        packing.lookUp(data, from, count, table, start, target);
     }
 
-    /** Sets {@code table[value - min()]} to 1 for {@code count} values, likewise. */
+    /** All values looked up likewise, in a table whose numbers are from 0 to {@code most}. */
+    public Integers translate(int[] table, int start, int most, Arena target) {
+        Integers translated = new Integers(size, target);
+        translated.admit(0, most);
+        long[] batch = target.longs(BATCH);
+        for (int from = 0; from < size; from += BATCH) {
+            int count = Math.min(BATCH, size - from);
+            lookUp(from, count, table, start, batch);
+            translated.appendAdmitted(batch, count);
+        }
+        target.release(batch);
+        return translated;
+    }
+
+    /** Sets {@code table[value - min()]} to 1 for {@code count} values, whose bounds must lie within the table. */
     public void mark(int from, int count, int[] table) {
         reserve(0);
         packing.mark(data, from, count, table);
@@ -154,10 +168,10 @@ public final class Integers implements Values {
         }
     }
 
-    /** Makes room for values within the bounds, and returns {@link #data} unless they take other than {@code width} bytes. */
-    public byte @Nullable [] reservePacked(int width, int count) {
+    /** Makes room for values within the bounds, and returns {@link #data}, to be filled in the {@link #packing}. */
+    public byte[] reservePacked(int count) {
         reserve(count);
-        return packing.width() == width ? data : null;
+        return data;
     }
 
     /** Takes in values that were written to the reserved room. */

@@ -50,27 +50,27 @@ public record Packing(int width, long base) {
         }
     }
 
-    /** Puts {@code table[value - base]} for each value at the start of {@code target}. */
-    void lookUp(byte[] data, int from, int count, int[] table, long[] target) {
+    /** Puts {@code table[start + value - base]} for each value at the start of {@code target}. */
+    void lookUp(byte[] data, int from, int count, int[] table, int start, long[] target) {
         if (width == Byte.BYTES) {
-            lookUpBytes(data, from, count, table, (int) base, target);
+            lookUpBytes(data, from, count, table, start, (int) base, target);
         } else {
-            lookUpWords(data, from, count, table, target);
+            lookUpWords(data, from, count, table, start, target);
         }
     }
 
-    private static void lookUpBytes(byte[] data, int from, int count, int[] table, int first, long[] target) {
+    private static void lookUpBytes(byte[] data, int from, int count, int[] table, int start, int first, long[] target) {
         for (int i = 0; i < count; i++) {
-            target[i] = table[(data[from + i] - first) & 0xFF];
+            target[i] = table[start + ((data[from + i] - first) & 0xFF)];
         }
     }
 
-    private void lookUpWords(byte[] data, int from, int count, int[] table, long[] target) {
+    private void lookUpWords(byte[] data, int from, int count, int[] table, int start, long[] target) {
         int step = width;
         int first = (int) base;
         int mask = (int) mask();
         for (int i = 0, position = from * step; i < count; i++, position += step) {
-            target[i] = table[(Bytes.getInt(data, position) - first) & mask];
+            target[i] = table[start + ((Bytes.getInt(data, position) - first) & mask)];
         }
     }
 

@@ -1,4 +1,6 @@
 package dev.marquetry.internal.column;
+import java.util.function.Function;
+import dev.marquetry.internal.memory.Bytes;
 
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
@@ -9,8 +11,8 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one dictionary of a binary column, into which every input chunk's dictionary is merged while that pays.
- * Once it is full it takes nothing more, and later values travel as bytes. Codes depend on thread timing, so they
+ * The one dictionary of a column, into which every input chunk's dictionary is merged while that pays.
+ * Once it is full it takes nothing more, and later values travel as themselves. Codes depend on thread timing, so they
  * never reach a file. Thread-safe.
  */
 public final class SharedDictionary implements AutoCloseable {
@@ -24,30 +26,46 @@ public final class SharedDictionary implements AutoCloseable {
 
     private static final int SMALL_BYTES = 4 << 20;
 
+    /** Numbers are worth coding only in two bytes, if they span more than a table would look up, and recur this often. */
+    private static final int MAX_NUMBERS = 1 << 16;
+
+    private static final int NARROW_BITS = 21;
+    private static final int LEAST_USES = 4;
+
     /** The table's slots and the start of an entry, at their emptiest. */
     private static final int BYTES_PER_ENTRY = 72;
 
     /** What the arrays of an empty table take, which counts where there are thousands of columns. */
     private static final int TABLE_BYTES = 5 << 10;
 
-    private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
+    private static final Packing WORDS = new Packing(Long.BYTES, 0);
+
+ private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
     private final int width;
     private final AtomicLong allowance;
     private final Arena arena;
-    private final boolean unites;
+    private final Kind kind;
+ private final SettledOrder settled = new SettledOrder();
     private @Nullable Binaries entries;
     private @Nullable DistinctValues distinct;
     private long offered;
     private volatile boolean full;
 
-    /** An empty dictionary, which draws its bytes from an allowance that all of a job's dictionaries share. */
-    public SharedDictionary(int width, AtomicLong allowance, Budget budget) {
-        this(width, allowance, true, budget);
+    private enum Kind {
+        BYTES,
+        /** Each entry is the eight bytes of a word. */
+        NUMBERS,
+        UNSEARCHED
     }
 
-    private SharedDictionary(int width, AtomicLong allowance, boolean unites, Budget budget) {
+    /** An empty dictionary, which draws its bytes from an allowance that all of a job's dictionaries share. */
+    public SharedDictionary(int width, AtomicLong allowance, Budget budget) {
+        this(width, allowance, Kind.BYTES, budget);
+    }
+
+    private SharedDictionary(int width, AtomicLong allowance, Kind kind, Budget budget) {
         this.width = width;
-        this.unites = unites;
+        this.kind = kind;
         this.allowance = allowance;
         this.arena = budget.open();
     }
@@ -57,7 +75,12 @@ public final class SharedDictionary implements AutoCloseable {
      * without a search, so equal values may have several codes.
      */
     public static SharedDictionary unsearched(int width, long bytes, Budget budget) {
-        return new SharedDictionary(width, new AtomicLong(bytes), false, budget);
+        return new SharedDictionary(width, new AtomicLong(bytes), Kind.UNSEARCHED, budget);
+    }
+
+    /** Likewise for a column of numbers, whose vectors then hold {@link Coded} values too. */
+    public static SharedDictionary ofNumbers(AtomicLong allowance, Budget budget) {
+        return new SharedDictionary(Long.BYTES, allowance, Kind.NUMBERS, budget);
     }
 
     /** The value of each code, once there is one. Only while no other thread uses the dictionary. */
@@ -79,13 +102,29 @@ public final class SharedDictionary implements AutoCloseable {
         }
     }
 
+    /** Whether to merge a chunk's {@code count} distinct numbers, of which it has so many uses. */
+    public boolean suitsNumbers(int count, Extent extent, long uses) {
+        return kind == Kind.NUMBERS
+                && !full
+                && count <= Math.min(MAX_NUMBERS, uses / LEAST_USES)
+                && Bytes.bitWidth(extent.max() - extent.min()) > NARROW_BITS;
+    }
+
+    /** The code of each number, or null if they do not all fit. */
+    public long @Nullable [] merge(long[] numbers, int count, Arena target) {
+        Binaries words = new Binaries(Long.BYTES, count, target);
+        Bytes.putLongs(words.reserve((long) count * Long.BYTES), 0, count, numbers);
+        words.appendReserved(count);
+        return merge(words, target);
+    }
+
     /** The code of each value, or null if they do not all fit. */
     public long @Nullable [] merge(Binaries values, Arena target) {
         if (full) {
             return null;
         }
         long[] codes = target.longs(values.size());
-        if (!unites) {
+        if (kind == Kind.UNSEARCHED) {
             return addAll(values, codes) ? codes : null;
         }
         try (Arena scratch = target.open()) {
@@ -147,7 +186,7 @@ public final class SharedDictionary implements AutoCloseable {
                     long cost = BYTES_PER_ENTRY + 2L * values.length(i);
                     if (full
                             || cost > allowance.get()
-                            || entries.size() == MAX_ENTRIES
+                            || entries.size() == (kind == Kind.NUMBERS ? MAX_NUMBERS : MAX_ENTRIES)
                             || values.length(i) > MAX_BYTES - entries.start(entries.size())) {
                         full = true;
                         return false;
@@ -170,8 +209,8 @@ public final class SharedDictionary implements AutoCloseable {
         }
     }
 
-    /** Appends the values that a range of codes stands for. */
-    public void decode(Integers codes, int from, int count, Binaries target, Arena scratch) {
+    /** Appends the values that a range of codes stands for, to {@link Binaries} or to {@link Integers}. */
+    public void decode(Integers codes, int from, int count, Values target, Arena scratch) {
         long[] batch = scratch.longs(Values.BATCH);
         int[] indexes = scratch.ints(Values.BATCH);
         lock.readLock().lock();
@@ -182,7 +221,12 @@ public final class SharedDictionary implements AutoCloseable {
                 for (int i = 0; i < length; i++) {
                     indexes[i] = (int) batch[i];
                 }
-                target.append(entries, indexes, 0, length);
+                if (target instanceof Integers numbers) {
+                    WORDS.unpack(entries.data(), indexes, 0, length, batch);
+                    numbers.append(batch, length);
+                } else {
+                    ((Binaries) target).append(entries, indexes, 0, length);
+                }
             }
         } finally {
             lock.readLock().unlock();
@@ -192,10 +236,21 @@ public final class SharedDictionary implements AutoCloseable {
     }
 
     /** The values that all of {@code codes} stand for. */
-    public Binaries decode(Integers codes, Arena target) {
-        Binaries values = new Binaries(width, codes.size(), target);
+    public Values decode(Integers codes, Arena target) {
+        Values values =
+                kind == Kind.NUMBERS ? new Integers(codes.size(), target) : new Binaries(width, codes.size(), target);
         decode(codes, 0, codes.size(), values, target);
         return values;
+    }
+
+    /** The rank of each code under the one {@code sorter} that all callers share, or null; see {@link SettledOrder}. */
+    public int @Nullable [] ranks(int uses, Function<Binaries, int[]> sorter) {
+        lock.readLock().lock();
+        try {
+            return entries == null ? null : settled.ranks(entries, uses, sorter);
+        } finally {
+            lock.readLock().unlock();
+        }
     }
 
     @Override

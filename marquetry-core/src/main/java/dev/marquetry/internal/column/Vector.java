@@ -89,9 +89,24 @@ public final class Vector {
         return values;
     }
 
-    /** The values of a column that is not binary. */
+    /** The values of a column that is not binary; any codes are decoded for good. */
     public Integers integers() {
+        if (values instanceof Coded coded) {
+            Integers numbers = new Integers(Math.max(expected, coded.size()), arena);
+            coded.dictionary().decode(coded.codes(), 0, coded.size(), numbers, arena);
+            values = numbers;
+        }
         return (Integers) values();
+    }
+
+    /** The codes if the values are coded, else the values of a column that is not binary. */
+    public Integers integersOrCodes() {
+        return values instanceof Coded coded ? coded.codes() : integers();
+    }
+
+    /** The values themselves; any codes are decoded for good. */
+    public Values decoded() {
+        return shape.binary() ? binaries() : integers();
     }
 
     /** The values of a binary column as bytes; any codes are decoded for good. */
@@ -108,7 +123,7 @@ public final class Vector {
         return binaries;
     }
 
-    /** Where to append codes of a dictionary, or null if the vector already holds bytes. */
+    /** Where to append codes of a dictionary, or null if the vector already holds the values themselves. */
     public @Nullable Integers codes(SharedDictionary dictionary) {
         if (values == null) {
             values = new Coded(new Integers(expected, arena), dictionary);
@@ -192,7 +207,7 @@ public final class Vector {
             if (codes != null) {
                 codes.append(coded.codes(), from, count);
             } else {
-                coded.dictionary().decode(coded.codes(), from, count, binaries(), arena);
+                coded.dictionary().decode(coded.codes(), from, count, decoded(), arena);
             }
         }
     }

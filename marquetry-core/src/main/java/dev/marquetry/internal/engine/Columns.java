@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that move through the engine: their shapes, shared dictionaries and expected bytes a row. */
 final class Columns implements AutoCloseable {
-    /** All dictionaries together take at most this part of the budget. */
+    /** The dictionaries of bytes together take at most this part of the budget, and those of numbers the next. */
     private static final int DICTIONARY_PART = 10;
+
+    private static final int NUMBER_DICTIONARY_PART = 40;
 
     /** Groups are kept near this size, so that a tape that is still being written is small. */
     private static final int GROUP_BYTES = 4 << 20;
@@ -46,13 +48,13 @@ final class Columns implements AutoCloseable {
         bytesPerRow = new double[count];
         AtomicLong allowance = new AtomicLong(budget.limit() / DICTIONARY_PART);
         weigh(source);
-        BitSet inputs = new BitSet();
+        BitSet derivedFrom = new BitSet();
         for (int column = 0; column < count; column++) {
             if (column < sourceCount) {
                 shapes[column] = Shape.of(source.schema().column(column));
             } else {
                 DerivedColumn derived = plan.derived().get(column - sourceCount);
-                derived.inputs().forEach(inputs::set);
+                derived.inputs().forEach(derivedFrom::set);
                 shapes[column] = derived.shape();
                 entriesPerRow[column] = 1;
                 bytesPerRow[column] = derived.shape().width();
@@ -63,11 +65,18 @@ final class Columns implements AutoCloseable {
         }
         BitSet written = new BitSet();
         plan.outputs().forEach(output -> written.set(output.column()));
-        BitSet keys = (BitSet) inputs.clone();
+        BitSet inputs = (BitSet) derivedFrom.clone(); BitSet keys = (BitSet) derivedFrom.clone();
         keys.and(written);
         for (Key key : plan.keys()) {
             keys.set(key.column());
             inputs.set(key.column());
+        }
+        // What derives a column takes plain numbers.
+        AtomicLong numberAllowance = new AtomicLong(budget.limit() / NUMBER_DICTIONARY_PART);
+        for (int column = 0; column < sourceCount; column++) {
+            if (!shapes[column].binary() && shapes[column].width() > 0 && !derivedFrom.get(column)) {
+                dictionaries[column] = SharedDictionary.ofNumbers(numberAllowance, budget);
+            }
         }
         keyInputs = toArray(inputs.get(0, sourceCount));
         leading = toArray(keys);

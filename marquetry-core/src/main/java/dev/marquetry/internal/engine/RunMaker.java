@@ -24,7 +24,7 @@ public final class RunMaker {
     public interface Rows {
         int count();
 
-        /** A range of a column that is a key or an output. */
+        /** A range of a column that is a key or an output. Only binary values may be coded. */
         Vector read(int column, int from, int to, Arena arena);
     }
 
@@ -91,7 +91,8 @@ public final class RunMaker {
             @Override
             public Vector read(int column, int from, int to, Arena arena) {
                 context.workers().checkStopped();
-                return context.columns().join(column, List.of(new Slice(block, from, to)), arena);
+                Vector rows = context.columns().join(column, List.of(new Slice(block, from, to)), arena);
+ if (!rows.shape().binary()) { rows.integers(); } return rows;
             }
         };
     }

@@ -28,7 +28,7 @@ final class KeyWords {
         this.valueStarts = vector.valueStarts();
         Integers standIns = null;
         if (vector.values() instanceof Coded coded) {
-            standIns = SortedDictionary.of(coded, key.order(), arena).ranks(arena);
+            standIns = SortedDictionary.ranks(coded, key.order(), arena);
         } else if (vector.values() instanceof Binaries binaries) {
             standIns = BinaryNumbers.of(key.order(), binaries, arena);
         }

@@ -43,6 +43,11 @@ final class RadixSort {
         return spareRows;
     }
 
+    /** Likewise, words. */
+    long[] spareWords() {
+        return spareWords;
+    }
+
     /** Sorts a range of words with their rows. */
     void sort(int from, int to) {
         sort(from, to, 0);
@@ -57,7 +62,7 @@ final class RadixSort {
             insert(from, to);
             return;
         }
-        int ordered = orderedUntil(from, to);
+        int ordered = NearOrder.orderedUntil(words, from, to);
         if (ordered == to) {
             return;
         }
@@ -83,7 +88,7 @@ final class RadixSort {
 
     /** Sorts each group of words that agree above {@code shift}. Only a word below its neighbour shows one to need it. */
     private void settle(int from, int to, long min, int shift, int rowBits) {
-        for (int next = orderedUntil(from, to); next < to; ) {
+        for (int next = NearOrder.orderedUntil(words, from, to); next < to; ) {
             long top = (words[next] - min) >>> shift;
             int start = next - 1;
             int end = next + 1;
@@ -94,16 +99,8 @@ final class RadixSort {
                 end++;
             }
             sort(start, end, rowBits);
-            next = end == to ? to : orderedUntil(end, to);
+            next = end == to ? to : NearOrder.orderedUntil(words, end, to);
         }
-    }
-
-    private int orderedUntil(int from, int to) {
-        int end = from + 1;
-        while (end < to && words[end - 1] <= words[end]) {
-            end++;
-        }
-        return end;
     }
 
     /** Orders a range by one digit, into the spare arrays or {@code back} out of them. */

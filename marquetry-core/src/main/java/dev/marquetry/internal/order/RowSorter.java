@@ -111,7 +111,7 @@ public final class RowSorter {
         RowPrefixes prefixes = new RowPrefixes(keys, size, batch);
         int rowBits = prefixes.rowBits();
         prefixes.write(words, batch);
-        if (prefixes.tellApart()) {
+        if (prefixes.tellApart() && !NearOrder.trySort(words, size, rowBits, radix.spareWords())) {
             radix.sort(0, size, rowBits);
         }
         for (int from = 0; from < size; from += Values.BATCH) {

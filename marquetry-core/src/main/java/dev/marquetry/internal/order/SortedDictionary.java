@@ -1,4 +1,5 @@
 package dev.marquetry.internal.order;
+import dev.marquetry.internal.column.SharedDictionary;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
@@ -27,31 +28,22 @@ public final class SortedDictionary {
     private static final int CHEAP_TABLE_LIMIT = 1 << 18;
 
     private final Values entries;
-    private final SortOrder order;
     private final Integers keys;
 
     private final int[] placeOfKey;
     private final int keyRange;
 
-    /** Orders {@code found}, whose entry {@code foundAt[key - keys.min()]} stands for each key that occurs. */
-    private SortedDictionary(Values found, SortOrder order, Integers keys, int[] foundAt, int keyRange, Arena arena) {
-        int size = found.size();
-        try (Arena scratch = arena.open()) {
-            int[] sorted = RowSorter.indexes(
-                    List.of(Key.ascending(0, order)), List.of(Vector.of(found, scratch)), size, scratch);
-            this.entries = found.select(new Selection.Indexes(sorted, 0, size), arena);
-            int[] places = scratch.ints(size + 1L);
-            places[0] = 0;
-            for (int place = 0; place < size; place++) {
-                places[sorted[place]] = place;
-            }
-            for (int key = 0; key < keyRange; key++) {
-                foundAt[key] = places[foundAt[key]];
-            }
+    /** Takes the distinct values in order; the one that {@code foundAt[key - keys.min()]} names stands for each key. */
+    private SortedDictionary(Values entries, int[] sorted, Integers keys, int[] foundAt, int keyRange, Arena scratch) {
+        int size = entries.size();
+        int[] places = scratch.ints(size + 1L);
+        places[0] = 0;
+        invert(sorted, size, places);
+        for (int from = 0; from < keyRange; from += Values.BATCH) {
+            replace(foundAt, from, Math.min(keyRange, from + Values.BATCH), places);
         }
-        this.order = order;
+        this.entries = entries;
         this.keys = keys;
-
         this.placeOfKey = foundAt;
         this.keyRange = keyRange;
     }
@@ -88,10 +80,34 @@ public final class SortedDictionary {
         if (found.size() > maxEntries) {
             return null;
         }
-        if (values instanceof Coded coded) {
-            found = coded.dictionary().decode((Integers) found, arena);
+        try (Arena scratch = arena.open()) {
+            SharedDictionary shared = values instanceof Coded coded ? coded.dictionary() : null;
+            Integers ranks = shared == null ? null : settledRanks(shared, (Integers) found, order, scratch);
+            int[] sorted;
+            Values entries;
+            if (shared != null && ranks != null) {
+                sorted = sort(ranks, SortOrder.SIGNED, scratch);
+                entries = shared.decode((Integers) found.select(inOrder(sorted, found), scratch), arena);
+            } else {
+                Values unsorted = shared == null ? found : shared.decode((Integers) found, scratch);
+                sorted = sort(unsorted, order, scratch);
+                entries = unsorted.select(inOrder(sorted, found), arena);
+            }
+            return new SortedDictionary(entries, sorted, keys, foundAt, keyRange, scratch);
         }
-        return new SortedDictionary(found, order, keys, foundAt, keyRange, arena);
+    }
+
+    /** A number for each value that orders as it does. Values that are equal but spelled differently tie. */
+    static Integers ranks(Coded values, SortOrder order, Arena arena) {
+        Integers settled = settledRanks(values.dictionary(), values.codes(), order, arena);
+        if (settled != null) {
+            return settled;
+        }
+        SortedDictionary own = of(values, order, arena);
+        if (order == SortOrder.DECIMAL || order.isFloatingPoint()) {
+            own.joinTies(Key.ascending(0, order), Vector.of(own.entries, arena));
+        }
+        return own.keys.translate(own.placeOfKey, 0, own.entries.size(), arena);
     }
 
     /** Whether finding the distinct values is so cheap that no sample need be taken first. */
@@ -117,27 +133,51 @@ public final class SortedDictionary {
 
     /** Puts the places of {@code count} values at the start of {@code target}. */
     public void readPlaces(int from, int count, long[] target) {
-        keys.lookUp(from, count, placeOfKey, target);
+        keys.lookUp(from, count, placeOfKey, 0, target);
     }
 
-    /** A number for each binary value that orders as it does. Decimals spelled in different lengths tie. */
-    Integers ranks(Arena arena) {
-        Binaries sorted = (Binaries) entries;
-        for (int key = 0; order == SortOrder.DECIMAL && key < keyRange; key++) {
-            while (placeOfKey[key] > 0
-                    && BinaryWords.compare(order, sorted, placeOfKey[key] - 1, sorted, placeOfKey[key]) == 0) {
-                placeOfKey[key]--;
+    private void joinTies(Key key, Vector sorted) {
+        for (int i = 0; i < keyRange; i++) {
+            while (placeOfKey[i] > 0 && key.compare(sorted, placeOfKey[i] - 1, sorted, placeOfKey[i]) == 0) {
+                placeOfKey[i]--;
             }
         }
-        Integers ranks = new Integers(keys.size(), arena);
-        ranks.admit(0, sorted.size());
-        long[] batch = arena.longs(Values.BATCH);
-        for (int from = 0; from < keys.size(); from += Values.BATCH) {
-            int count = Math.min(Values.BATCH, keys.size() - from);
-            readPlaces(from, count, batch);
-            ranks.appendAdmitted(batch, count);
+    }
+
+    /** The codes' ranks in the whole of a dictionary that has them. Only text is worth it, and has no ties. */
+    private static @Nullable Integers settledRanks(SharedDictionary shared, Integers codes, SortOrder order, Arena arena) {
+        if (order != SortOrder.BYTES || codes.size() == 0) {
+            return null;
         }
-        return ranks;
+        try (Arena scratch = arena.open()) {
+            int[] ranks = shared.ranks(codes.size(), entries -> sort(entries, order, scratch));
+            return ranks == null ? null : codes.translate(ranks, (int) codes.min(), ranks.length, arena);
+        }
+    }
+
+    /** Both zeros, and all NaNs, are told apart by their bits, so that their places do not depend on their codes. */
+    private static int[] sort(Values values, SortOrder order, Arena arena) {
+        Vector vector = Vector.of(values, arena);
+        Key key = Key.ascending(0, order);
+        return order.isFloatingPoint()
+                ? RowSorter.indexes(List.of(key, Key.ascending(0, SortOrder.SIGNED)), List.of(vector, vector), values.size(), arena)
+                : RowSorter.indexes(List.of(key), List.of(vector), values.size(), arena);
+    }
+
+    private static Selection inOrder(int[] sorted, Values values) {
+        return new Selection.Indexes(sorted, 0, values.size());
+    }
+
+    private static void invert(int[] sorted, int size, int[] places) {
+        for (int place = 0; place < size; place++) {
+            places[sorted[place]] = place;
+        }
+    }
+
+    private static void replace(int[] indexes, int from, int to, int[] table) {
+        for (int i = from; i < to; i++) {
+            indexes[i] = table[indexes[i]];
+        }
     }
 
     private static boolean suitsTable(Integers numbers, int limit) {
@@ -147,30 +187,39 @@ public final class SortedDictionary {
 
     private static Integers findByTable(Integers numbers, int[] foundAt, int range, Arena arena) {
         Arrays.fill(foundAt, 0, range, 0);
-        long[] batch = arena.longs(Values.BATCH);
-        long min = numbers.min();
         // Once every number of the range has been seen, the rest of the values can add nothing.
         for (int from = 0, unseen = 0; from < numbers.size() && unseen < range; from += Values.BATCH) {
             numbers.mark(from, Math.min(Values.BATCH, numbers.size() - from), foundAt);
-            while (unseen < range && foundAt[unseen] != 0) {
-                unseen++;
-            }
+            unseen = nextUnseen(foundAt, unseen, range);
         }
         Integers found = new Integers(range, arena);
-        found.admit(min, numbers.max());
-        int pending = 0;
-        for (int key = 0; key < range; key++) {
-            if (foundAt[key] != 0) {
-                foundAt[key] = found.size() + pending;
-                batch[pending++] = min + key;
-                if (pending == Values.BATCH) {
-                    found.appendAdmitted(batch, pending);
-                    pending = 0;
-                }
-            }
+        found.admit(numbers.min(), numbers.max());
+        long[] batch = arena.longs(Values.BATCH);
+        for (int from = 0; from < range; from += Values.BATCH) {
+            int to = Math.min(range, from + Values.BATCH);
+            found.appendAdmitted(batch, listSeen(foundAt, from, to, found.size(), numbers.min(), batch));
         }
-        found.appendAdmitted(batch, pending);
         return found;
+    }
+
+    private static int nextUnseen(int[] marks, int from, int to) {
+        int key = from;
+        while (key < to && marks[key] != 0) {
+            key++;
+        }
+        return key;
+    }
+
+    /** Lists the marked numbers of a range, turns each mark into its number's place, and returns how many there are. */
+    private static int listSeen(int[] marks, int from, int to, int firstPlace, long min, long[] batch) {
+        int count = 0;
+        for (int key = from; key < to; key++) {
+            int seen = marks[key];
+            marks[key] = (firstPlace + count) & -seen;
+            batch[count] = min + key;
+            count += seen;
+        }
+        return count;
     }
 
     private static @Nullable Values findByHash(

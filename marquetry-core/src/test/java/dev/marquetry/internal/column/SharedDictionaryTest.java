@@ -23,7 +23,7 @@ class SharedDictionaryTest {
                 Integers codes = new Integers(values.size(), arena);
                 codes.append(dictionary.merge(values, arena), values.size());
 
-                assertThat(plain(dictionary.decode(codes, arena))).isEqualTo(plain(values));
+                assertThat(plain((Binaries) dictionary.decode(codes, arena))).isEqualTo(plain(values));
                 assertThat(codes.max()).isLessThan(100_000);
             }
         });

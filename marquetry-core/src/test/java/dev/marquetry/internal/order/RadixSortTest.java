@@ -20,8 +20,7 @@ class RadixSortTest {
             @ForAll @IntRange(min = 1, max = 20_000) int size,
             @ForAll @IntRange(min = 1, max = 300) int clusters,
             @ForAll @IntRange(min = 0, max = 63) int centreShift,
-            @ForAll @IntRange(min = 1, max = 63) int spreadShift,
-            @ForAll boolean keepWords) {
+            @ForAll @IntRange(min = 1, max = 63) int spreadShift) {
         Random random = new Random(seed);
         long[] centres = random.longs(clusters).map(word -> word >> centreShift).toArray();
         long[] original = random.longs(size)
@@ -36,12 +35,10 @@ class RadixSortTest {
         int[] rows = IntStream.range(0, size).toArray();
 
         try (Arena arena = new Budget(1 << 24).open()) {
-            new RadixSort(words, rows, size, arena).sort(0, size, keepWords);
+            new RadixSort(words, rows, size, arena).sort(0, size);
         }
 
         assertThat(rows).isEqualTo(expected);
-        if (keepWords) {
-            assertThat(words).isEqualTo(Arrays.stream(original).sorted().toArray());
-        }
+        assertThat(words).isEqualTo(Arrays.stream(original).sorted().toArray());
     }
 }

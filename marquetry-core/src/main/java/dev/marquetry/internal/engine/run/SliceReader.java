@@ -1,4 +1,5 @@
 package dev.marquetry.internal.engine.run;
+import dev.marquetry.internal.column.Extent;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
@@ -43,8 +44,8 @@ public final class SliceReader implements AutoCloseable {
         StoredColumn[] headers = new StoredColumn[slices.size()];
         double entries = 0;
         double bytes = 0;
-        long min = Long.MAX_VALUE;
-        long max = Long.MIN_VALUE;
+        Extent numbers = Extent.NONE;
+        Extent codes = Extent.NONE;
         for (int i = 0; i < headers.length; i++) {
             Slice slice = slices.get(i);
             StoredColumn header = slice.block().header(column, buffer);
@@ -53,9 +54,10 @@ public final class SliceReader implements AutoCloseable {
             entries += share * header.entryCount();
             if (header.holdsBytes()) {
                 bytes += share * header.byteCount();
+            } else if (header.coded()) {
+                codes = codes.including(header.numbers().min(), header.numbers().max());
             } else {
-                min = Math.min(min, header.numbers().min());
-                max = Math.max(max, header.numbers().max());
+                numbers = numbers.including(header.numbers().min(), header.numbers().max());
             }
         }
         double margin = shape.maxRepetition() == 0 ? 1 : 1.02;
@@ -63,8 +65,10 @@ public final class SliceReader implements AutoCloseable {
                 .expectBytes((long) (bytes * 1.02));
         if (bytes > 0) {
             joined.binaries();
-        } else if (min <= max) {
-            Objects.requireNonNull(numbersOf(joined)).admit(min, max);
+        } else if (!numbers.isEmpty()) {
+            joined.integers().admit(numbers.min(), numbers.max());
+        } else if (!codes.isEmpty()) {
+            Objects.requireNonNull(codesOf(joined)).admit(codes.min(), codes.max());
         }
         for (int i = 0; i < headers.length; i++) {
             load(slices.get(i), headers[i], joined);
@@ -75,7 +79,7 @@ public final class SliceReader implements AutoCloseable {
     /** Whether a block has the column as numbers in runs, so that loading all of it costs no more than one row. */
     public boolean isFewRuns(Block block) {
         StoredColumn header = block.header(column, buffer);
-        return !shape.binary() && header.stride() == 0 && header.numbers().runCount() > 0;
+        return !shape.binary() && !header.coded() && header.stride() == 0 && header.numbers().runCount() > 0;
     }
 
     /** Appends one slice to a vector. */
@@ -148,13 +152,14 @@ public final class SliceReader implements AutoCloseable {
             tape.read(header.bytesPosition() + from.bytes, values.reserve(length), values.start(values.size()), length);
             values.appendReserved(count);
         } else if (count > 0) {
-            loadNumbers(tape, header.numbers(), from.value, count, target);
+            loadNumbers(tape, header, from.value, count, target);
         }
         target.addRows(rows);
     }
 
-    private void loadNumbers(Tape tape, StoredIntegers stored, int from, int count, Vector target) {
-        Integers numbers = numbersOf(target);
+    private void loadNumbers(Tape tape, StoredColumn header, int from, int count, Vector target) {
+        StoredIntegers stored = header.numbers();
+        Integers numbers = header.coded() ? codesOf(target) : target.integers();
         if (numbers != null) {
             stored.load(tape, from, count, numbers, buffer);
             return;
@@ -166,9 +171,9 @@ public final class SliceReader implements AutoCloseable {
         }
     }
 
-    /** Where a vector takes numbers or codes; null if it already holds bytes. */
-    private @Nullable Integers numbersOf(Vector vector) {
-        return dictionary == null ? vector.integers() : vector.codes(dictionary);
+    /** Where a vector takes codes; null if it already holds the values themselves. */
+    private @Nullable Integers codesOf(Vector vector) {
+        return vector.codes(Objects.requireNonNull(dictionary));
     }
 
     /** Where a row starts. */

@@ -24,9 +24,8 @@ record StoredColumn(
         long bytesPosition,
         long marksPosition,
         int entryCount,
-        int byteCount,
-        int stride) {
-    static final int HEADER_BYTES = 3 * StoredIntegers.HEADER_BYTES + 2 * Long.BYTES + 3 * Integer.BYTES;
+        int byteCount, int stride, boolean coded) {
+    static final int HEADER_BYTES = 3 * StoredIntegers.HEADER_BYTES + 2 * Long.BYTES + 3 * Integer.BYTES + 1;
     static final int MARK_BYTES = 3 * Integer.BYTES;
 
     private static final int LONGEST_STRIDE = 64;
@@ -45,8 +44,7 @@ record StoredColumn(
             byteCount = binaries.start(binaries.size());
             tape.append(binaries.data(), 0, byteCount);
         } else {
-            numbers = StoredIntegers.write(
-                    values instanceof Coded coded ? coded.codes() : (Integers) values, tape, buffer);
+            numbers = StoredIntegers.write(vector.integersOrCodes(), tape, buffer);
         }
         long marksPosition = tape.length();
         int stride = vector.isDense() && (byteCount < 0 || vector.shape().width() > 0) ? 0 : LONGEST_STRIDE;
@@ -57,7 +55,7 @@ record StoredColumn(
             tape.append(buffer);
         }
         return new StoredColumn(
-                repetitions, definitions, numbers, bytesPosition, marksPosition, vector.entries(), byteCount, stride);
+                repetitions, definitions, numbers, bytesPosition, marksPosition, vector.entries(), byteCount, stride, values instanceof Coded);
     }
 
     static StoredColumn readHeader(ByteSource header) {
@@ -69,7 +67,7 @@ record StoredColumn(
                 header.readLittleEndian(Long.BYTES),
                 (int) header.readLittleEndian(Integer.BYTES),
                 (int) header.readLittleEndian(Integer.BYTES),
-                (int) header.readLittleEndian(Integer.BYTES));
+                (int) header.readLittleEndian(Integer.BYTES), header.readUnsignedByte() != 0);
     }
 
     void writeHeader(ByteSink header) {
@@ -80,7 +78,7 @@ record StoredColumn(
         header.writeLittleEndian(marksPosition, Long.BYTES);
         header.writeLittleEndian(entryCount, Integer.BYTES);
         header.writeLittleEndian(byteCount, Integer.BYTES);
-        header.writeLittleEndian(stride, Integer.BYTES);
+        header.writeLittleEndian(stride, Integer.BYTES); header.writeByte(coded ? 1 : 0);
     }
 
     boolean holdsBytes() {

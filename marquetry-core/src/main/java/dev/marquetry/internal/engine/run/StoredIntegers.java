@@ -66,9 +66,9 @@ record StoredIntegers(long position, int runCount, Packing packing, long min, lo
             loadRuns(tape, from, from + count, target, buffer.reserve((long) runCount * RUN_BYTES));
         } else {
             target.admit(min, max);
-            byte[] room = target.reservePacked(packing.width(), count);
-            if (room != null) {
-                int width = packing.width();
+            byte[] room = target.reservePacked(count);
+            int width = packing.width();
+            if (target.packing().width() == width) {
                 tape.read(position + (long) from * width, room, target.size() * width, count * width);
                 target.appendReserved(count);
                 return;

@@ -102,16 +102,20 @@ public final class Codecs implements AutoCloseable {
 
     /** Appends the compressed bytes to {@code out}. */
     public void compress(CompressionSetting setting, byte[] source, int offset, int length, ByteSink out) {
+        compress(setting.codec(), setting.level(), source, offset, length, out);
+    }
+
+    void compress(Codec codec, int level, byte[] source, int offset, int length, ByteSink out) {
         try {
-            switch (setting.codec()) {
+            switch (codec) {
                 case SNAPPY -> SnappyCodec.compress(source, offset, length, out);
-                case ZSTD -> zstd.compress(setting.level(), source, offset, length, out);
-                case GZIP -> gzip.compress(setting.level(), source, offset, length, out);
+                case ZSTD -> zstd.compress(level, source, offset, length, out);
+                case GZIP -> gzip.compress(level, source, offset, length, out);
                 case LZ4_RAW -> Lz4Codec.compress(source, offset, length, out);
                 default -> out.write(source, offset, length);
             }
         } catch (LinkageError | SnappyError e) {
-            throw unloadable(setting.codec(), e);
+            throw unloadable(codec, e);
         }
     }
 
@@ -119,10 +123,6 @@ public final class Codecs implements AutoCloseable {
     public void close() {
         zstd.close();
         gzip.close();
-    }
-
-    GzipCodec gzip() {
-        return gzip;
     }
 
     private static boolean copy(

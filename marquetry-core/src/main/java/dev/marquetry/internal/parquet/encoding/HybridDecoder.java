@@ -1,4 +1,5 @@
 package dev.marquetry.internal.parquet.encoding;
+import dev.marquetry.internal.memory.Bytes;
 
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.ByteSource;
@@ -106,6 +107,53 @@ public final class HybridDecoder {
             word = (word & four) | ((word >>> (4 * width)) & four) << 32;
             word = (word & two) | ((word >>> (2 * width)) & two) << 16;
             Bytes.putLong(target, at + i, (word & one) | ((word >>> width) & one) << 8);
+        }
+    }
+
+    /**
+     * Takes the next values as indexes into a table of {@code size} words, and stores the lowest {@code width} bytes of
+     * each word in a padded array, from its {@code first}th place on.
+     */
+    public void lookUp(long[] table, int size, int count, byte[] target, int first, int width) {
+        for (int done = 0; done < count; ) {
+            int step = Math.min(count - done, nextRun());
+            int start = (first + done) * width;
+            if (repeat) {
+                fill(table[checkIndex(repeatedValue, size)], step, target, start, width);
+            } else {
+                lookUpPacked(table, size, step, target, start, width);
+            }
+            left -= step;
+            done += step;
+        }
+    }
+
+    /** An index that a page holds, which must be within its dictionary. */
+    public static int checkIndex(long index, int size) {
+        if (index >= size) {
+            throw pastDictionary(index, size);
+        }
+        return (int) index;
+    }
+
+    private static Failure pastDictionary(long index, int size) {
+        return Failure.corrupt("a page names entry " + index + " of a dictionary that has " + size);
+    }
+
+    private static void fill(long word, int count, byte[] target, int start, int width) {
+        for (int i = 0, write = start; i < count; i++, write += width) {
+            Bytes.putLong(target, write, word);
+        }
+    }
+
+    private void lookUpPacked(long[] table, int size, int count, byte[] target, int start, int width) {
+        byte[] packed = source.array();
+        int step = bitWidth;
+        long mask = Bytes.mask(step);
+        int base = (int) (packedBit() >>> 3);
+        for (int i = 0, bit = (int) packedBit() & 7, write = start; i < count; i++, bit += step, write += width) {
+            long index = (Bytes.getLong(packed, base + (bit >>> 3)) >>> (bit & 7)) & mask;
+            Bytes.putLong(target, write, table[checkIndex(index, size)]);
         }
     }
 

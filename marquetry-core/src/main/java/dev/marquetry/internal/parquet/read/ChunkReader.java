@@ -271,7 +271,7 @@ public final class ChunkReader implements AutoCloseable {
                     column, target -> new LargePage(column, header, streams.apply(target), batch, target), arena);
             dictionary = new DictionaryDecoder(largeDictionary, header.valueCount(), batch, arena);
         } else {
-            dictionary = new DictionaryDecoder(column, pages.body(header), header.valueCount(), shared, batch, arena);
+            dictionary = new DictionaryDecoder(chunk, pages.body(header), header.valueCount(), shared, batch, arena);
         }
     }
 

@@ -1,4 +1,5 @@
 package dev.marquetry.internal.parquet.read;
+import dev.marquetry.internal.column.Extent;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Integers;
@@ -16,8 +17,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A chunk's dictionary, and the pages that index it. Numbers are looked up. Binary values become codes of the shared
- * dictionary where that has room, and are copied out otherwise. Long repeats stay runs.
+ * A chunk's dictionary, and the pages that index it. Values become codes of the shared dictionary where that takes
+ * them, and are looked up otherwise. Long repeats stay runs.
  */
 final class DictionaryDecoder {
     /** A repeat at least this long is appended as a run. */
@@ -30,15 +31,23 @@ final class DictionaryDecoder {
     private final @Nullable SharedDictionary shared;
     private final @Nullable Entries entries;
 
-    /** Each entry's number or shared code. */
-    private final long @Nullable [] words;
+    /** The entries, if they are numbers. */
+    private final @Nullable Words numbers;
+
+    /** Each entry's code in the shared dictionary, if they all have one. */
+    private final @Nullable Words codes;
 
     /** The entries, if they are binary and in memory. */
     private @Nullable Binaries held;
 
     private @Nullable Verdicts verdicts;
-    private long minWord = Long.MAX_VALUE;
-    private long maxWord = Long.MIN_VALUE;
+    /** A word for each entry. */
+    @SuppressWarnings("ArrayRecordComponent") // A pooled array; never compared.
+    private record Words(long[] table, Extent extent) {
+        Words(long[] table, int size) {
+            this(table, Extent.NONE.including(table, 0, size));
+        }
+    }
 
     /** The values of a binary dictionary. */
     interface Entries {
@@ -53,11 +62,11 @@ final class DictionaryDecoder {
         this.indexBatch = arena.ints(Values.BATCH);
         this.shared = null;
         this.entries = entries;
-        this.words = null;
+        this.numbers = null; this.codes = null;
     }
 
     DictionaryDecoder(
-            Column column, ByteSource page, int size, @Nullable SharedDictionary shared, long[] batch, Arena arena) {
+            Chunk chunk, ByteSource page, int size, @Nullable SharedDictionary shared, long[] batch, Arena arena) { Column column = chunk.column();
         if (size > (long) page.remaining() * Byte.SIZE / Math.max(1, column.typeLength() * Byte.SIZE)) {
             throw Failure.corrupt("a dictionary of " + size + " values has only " + page.remaining() + " bytes");
         }
@@ -65,30 +74,25 @@ final class DictionaryDecoder {
         this.arena = arena;
         this.batch = batch;
         this.shared = shared;
-        Shape shape = Shape.of(column);
+        Shape shape = Shape.of(column); long[] merged;
         if (shape.binary()) {
             indexBatch = arena.ints(Values.BATCH);
             Binaries values = new Binaries(shape.width(), 0, arena);
             values.appendPlain(page, size);
             held = values;
             entries = (indexes, count, target) -> target.append(values, indexes, 0, count);
-            words = shared == null ? null : shared.merge(values, arena);
+            numbers = null; merged = shared == null ? null : shared.merge(values, arena);
         } else {
             indexBatch = new int[0];
             entries = null;
-            words = arena.longs(size);
-            new PlainDecoder(column, page, batch).readNumbers(size, words);
+            long[] table = arena.longs(size);
+            new PlainDecoder(column, page, batch).readNumbers(size, table);
+            numbers = new Words(table, size);
+            merged = shared != null && shared.suitsNumbers(size, numbers.extent, chunk.metadata().valueCount())
+                    ? shared.merge(table, size, arena)
+                    : null;
         }
-        if (words != null) {
-            findBounds(words);
-        }
-    }
-
-    private void findBounds(long[] table) {
-        for (int i = 0; i < size; i++) {
-            minWord = Math.min(minWord, table[i]);
-            maxWord = Math.max(maxWord, table[i]);
-        }
+        codes = merged == null ? null : new Words(merged, size);
     }
 
     ValueDecoder page(ByteSource page) {
@@ -106,9 +110,9 @@ final class DictionaryDecoder {
 
         @Override
         public void read(int count, Vector target) {
-            Integers numbers = numbersOf(target);
-            if (numbers != null) {
-                readWords(indexes, count, numbers);
+            Words words = wordsFor(target);
+            if (words != null) {
+                readWords(indexes, count, words.table, admit(words, target));
                 return;
             }
             for (int done = 0; done < count; done += Values.BATCH) {
@@ -126,9 +130,9 @@ final class DictionaryDecoder {
         @Override
         public void pick(int[] distances, int count, Vector target) {
             indexes.pick(distances, count, batch);
-            Integers numbers = numbersOf(target);
-            if (numbers != null) {
-                appendWords(count, numbers);
+            Words words = wordsFor(target);
+            if (words != null) {
+                appendWords(count, words.table, admit(words, target));
             } else {
                 appendBytes(count, target.binaries());
             }
@@ -137,7 +141,7 @@ final class DictionaryDecoder {
         /** Whether the entries are in memory, and the indexes no wider than they need be. */
         @Override
         public boolean canSift() {
-            return (words != null || held != null) && indexes.bitWidth() <= Bytes.bitWidth(size);
+            return (numbers != null || held != null) && indexes.bitWidth() <= Bytes.bitWidth(size);
         }
 
         @Override
@@ -145,48 +149,56 @@ final class DictionaryDecoder {
             if (verdicts == null) {
                 verdicts = held != null
                         ? sieve.judge(held, arena)
-                        : sieve.judge(Objects.requireNonNull(words), size, arena);
+                        : sieve.judge(Objects.requireNonNull(numbers).table, size, arena);
             }
             verdicts.sift(indexes, candidates, from, count);
         }
     }
 
-    /** Where the vector takes numbers or codes, ready for any of them; null if it takes bytes. */
-    private @Nullable Integers numbersOf(Vector target) {
-        Integers numbers =
-                entries == null ? target.integers() : words == null || shared == null ? null : target.codes(shared);
+    /** The codes if the vector takes them, else the numbers; null if it takes bytes. */
+    private @Nullable Words wordsFor(Vector target) {
+        if (codes != null && shared != null && target.codes(shared) != null) {
+            return codes;
+        }
         if (numbers != null) {
-            numbers.admit(minWord, maxWord);
+            target.integers();
         }
         return numbers;
     }
 
-    private void readWords(HybridDecoder indexes, int count, Integers target) {
-        long[] table = Objects.requireNonNull(words);
+    /** Where the vector takes those words, ready for any of them. */
+    private static Integers admit(Words words, Vector target) {
+        Integers integers = target.integersOrCodes();
+        integers.admit(words.extent.min(), words.extent.max());
+        return integers;
+    }
+
+    private void readWords(HybridDecoder indexes, int count, long[] table, Integers target) {
         for (int left = count; left > 0; ) {
             int length = Math.min(left, indexes.nextRun());
             if (indexes.isRepeat() && length >= LONG_RUN) {
                 target.appendRun(table[checked(indexes.repeatedValue())], length);
                 indexes.skip(length);
-            } else {
+            } else if (target.runs() != null) {
                 length = Math.min(left, Values.BATCH);
                 indexes.read(batch, 0, length);
-                appendWords(length, target);
+                appendWords(length, table, target);
+            } else {
+                length = Math.min(left, Values.BATCH);
+                byte[] data = target.reservePacked(length);
+                indexes.lookUp(table, size, length, data, target.size(), target.packing().width());
+                target.appendReserved(length);
             }
             left -= length;
         }
     }
 
     /** Appends what the indexes in the batch stand for. */
-    private void appendWords(int count, Integers target) {
-        lookUp(Objects.requireNonNull(words), count);
-        target.appendAdmitted(batch, count);
-    }
-
-    private void lookUp(long[] table, int count) {
+    private void appendWords(int count, long[] table, Integers target) {
         for (int i = 0; i < count; i++) {
             batch[i] = table[checked(batch[i])];
         }
+        target.appendAdmitted(batch, count);
     }
 
     private void appendBytes(int count, Binaries target) {
@@ -197,13 +209,6 @@ final class DictionaryDecoder {
     }
 
     private int checked(long index) {
-        if (index >= size) {
-            throw outOfRange(index);
-        }
-        return (int) index;
-    }
-
-    private Failure outOfRange(long index) {
-        return Failure.corrupt("a page names entry " + index + " of a dictionary that has " + size);
+        return HybridDecoder.checkIndex(index, size);
     }
 }

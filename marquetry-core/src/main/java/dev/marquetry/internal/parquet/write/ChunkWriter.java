@@ -187,7 +187,7 @@ public final class ChunkWriter {
     }
 
     private void writeBloomFilter() {
-        Values distinct = encoder instanceof DictionaryEncoder dictionary ? dictionary.entries() : vector.values();
+        Values distinct = encoder instanceof DictionaryEncoder dictionary ? dictionary.entries() : vector.decoded();
         ValueEncoder plain = EncodingChoice.direct(column, distinct, Encoding.PLAIN, arena);
         BloomFilter filter = BloomFilter.forDistinctValues(distinct.size(), arena);
         for (int from = 0; from < distinct.size(); from += Values.BATCH) {

@@ -1,4 +1,5 @@
 package dev.marquetry.internal.parquet.write;
+import dev.marquetry.internal.column.Shape;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Categories;
@@ -53,12 +54,12 @@ final class EncodingChoice {
         }
         DictionaryEncoder dictionary = dictionary(column, vector.values(), arena);
         if (dictionary != null
-                && (vector.values() instanceof Coded
+                && ((vector.shape().binary() && vector.values() instanceof Coded)
                         || (dictionary.entryCount() <= vector.valueCount() / CLEAR_REUSE
                                 && options.deltaEncodings().isEmpty()))) {
             return dictionary;
         }
-        Values values = vector.shape().binary() ? vector.binaries() : vector.values();
+        Values values = vector.decoded();
         List<ValueEncoder> candidates = new ArrayList<>();
         if (dictionary != null) {
             candidates.add(dictionary);
@@ -81,7 +82,7 @@ final class EncodingChoice {
     }
 
     private static @Nullable DictionaryEncoder dictionary(Column column, Values values, Arena arena) {
-        int maxEntries = values.size() / (values instanceof Integers ? 3 : 2);
+        int maxEntries = values.size() / (Shape.of(column).binary() ? 2 : 3);
         if (maxEntries == 0 || column.type() == PhysicalType.BOOLEAN) {
             return null;
         }
