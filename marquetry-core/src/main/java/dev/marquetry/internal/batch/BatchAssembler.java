@@ -79,7 +79,8 @@ public final class BatchAssembler {
                 return new ColumnData(size, validity, members(struct, size, repetition, definition));
             }
             long[] present = nullable ? validity : masks.validity(slots, size, node.definition(), scratch);
-            Vector vector = vectors.get(first); Values values = vector.shape().binary() ? vector.values() : vector.integers();
+            Vector vector = vectors.get(first);
+            Values values = vector.shape().binary() ? vector.values() : vector.integers();
             return new ColumnData(size, validity, leaves.get(first).assemble(values, size, present, target, scratch));
         }
 

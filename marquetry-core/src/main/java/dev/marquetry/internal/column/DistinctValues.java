@@ -71,7 +71,9 @@ public final class DistinctValues {
         guess(target, count);
         touched += cached ? 0 : touchEntries(target, count);
         // Keeps the compiler from removing the loads. Threads may race on it.
-        if (touched == (int) seed) { lastTouched = touched; }
+        if (touched == (int) seed) {
+            lastTouched = touched;
+        }
         confirm(source, from, count, target);
     }
 

@@ -59,7 +59,8 @@ public record Packing(int width, long base) {
         }
     }
 
-    private static void lookUpBytes(byte[] data, int from, int count, int[] table, int start, int first, long[] target) {
+    private static void lookUpBytes(
+            byte[] data, int from, int count, int[] table, int start, int first, long[] target) {
         for (int i = 0; i < count; i++) {
             target[i] = table[start + ((data[from + i] - first) & 0xFF)];
         }

@@ -1,13 +1,13 @@
 package dev.marquetry.internal.column;
-import java.util.function.Function;
-import dev.marquetry.internal.memory.Bytes;
 
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
+import dev.marquetry.internal.memory.Bytes;
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,12 +40,12 @@ public final class SharedDictionary implements AutoCloseable {
 
     private static final Packing WORDS = new Packing(Long.BYTES, 0);
 
- private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
+    private final ReentrantReadWriteLock lock = new ReentrantReadWriteLock();
     private final int width;
     private final AtomicLong allowance;
     private final Arena arena;
     private final Kind kind;
- private final SettledOrder settled = new SettledOrder();
+    private final SettledOrder settled = new SettledOrder();
     private @Nullable Binaries entries;
     private @Nullable DistinctValues distinct;
     private long offered;

@@ -65,7 +65,8 @@ final class Columns implements AutoCloseable {
         }
         BitSet written = new BitSet();
         plan.outputs().forEach(output -> written.set(output.column()));
-        BitSet inputs = (BitSet) derivedFrom.clone(); BitSet keys = (BitSet) derivedFrom.clone();
+        BitSet inputs = (BitSet) derivedFrom.clone();
+        BitSet keys = (BitSet) derivedFrom.clone();
         keys.and(written);
         for (Key key : plan.keys()) {
             keys.set(key.column());

@@ -55,7 +55,8 @@ final class BinaryNumbers {
         byte[] data = values.data();
         for (int i = 0; i < count; i++) {
             int offset = values.offset(from + i);
-            batch[i] = order == SortOrder.INT96 ? ofInt96(data, offset) : ofDecimal(data, offset, values.length(from + i));
+            batch[i] =
+                    order == SortOrder.INT96 ? ofInt96(data, offset) : ofDecimal(data, offset, values.length(from + i));
         }
     }
 

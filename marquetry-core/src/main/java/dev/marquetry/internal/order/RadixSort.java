@@ -1,7 +1,7 @@
 package dev.marquetry.internal.order;
-import dev.marquetry.internal.column.Values;
 
 import dev.marquetry.internal.column.Extent;
+import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Bytes;
 import java.util.Arrays;
@@ -153,7 +153,8 @@ final class RadixSort {
         }
     }
 
-    private void scatter(long[] source, int[] sourceRows, int from, int to, Digit digit, long[] target, int[] targetRows) {
+    private void scatter(
+            long[] source, int[] sourceRows, int from, int to, Digit digit, long[] target, int[] targetRows) {
         int[] positions = counters;
         long min = digit.min;
         int shift = digit.shift;

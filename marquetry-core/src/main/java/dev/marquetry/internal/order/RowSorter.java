@@ -1,9 +1,9 @@
 package dev.marquetry.internal.order;
-import dev.marquetry.internal.column.Values;
 
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Runs;
 import dev.marquetry.internal.column.Selection;
+import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
 import java.util.List;

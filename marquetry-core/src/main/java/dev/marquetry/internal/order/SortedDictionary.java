@@ -1,5 +1,4 @@
 package dev.marquetry.internal.order;
-import dev.marquetry.internal.column.SharedDictionary;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
@@ -7,6 +6,7 @@ import dev.marquetry.internal.column.DistinctValues;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Runs;
 import dev.marquetry.internal.column.Selection;
+import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
@@ -145,7 +145,8 @@ public final class SortedDictionary {
     }
 
     /** The codes' ranks in the whole of a dictionary that has them. Only text is worth it, and has no ties. */
-    private static @Nullable Integers settledRanks(SharedDictionary shared, Integers codes, SortOrder order, Arena arena) {
+    private static @Nullable Integers settledRanks(
+            SharedDictionary shared, Integers codes, SortOrder order, Arena arena) {
         if (order != SortOrder.BYTES || codes.size() == 0) {
             return null;
         }
@@ -160,7 +161,8 @@ public final class SortedDictionary {
         Vector vector = Vector.of(values, arena);
         Key key = Key.ascending(0, order);
         return order.isFloatingPoint()
-                ? RowSorter.indexes(List.of(key, Key.ascending(0, SortOrder.SIGNED)), List.of(vector, vector), values.size(), arena)
+                ? RowSorter.indexes(
+                        List.of(key, Key.ascending(0, SortOrder.SIGNED)), List.of(vector, vector), values.size(), arena)
                 : RowSorter.indexes(List.of(key), List.of(vector), values.size(), arena);
     }
 

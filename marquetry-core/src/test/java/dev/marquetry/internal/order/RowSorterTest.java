@@ -83,7 +83,9 @@ class RowSorterTest {
                     add(
                             SortOrder.DOUBLE,
                             false,
-                            () -> random.nextInt(9) == 0 ? ODD_DOUBLES[random.nextInt(ODD_DOUBLES.length)] : (double) number.get(),
+                            () -> random.nextInt(9) == 0
+                                    ? ODD_DOUBLES[random.nextInt(ODD_DOUBLES.length)]
+                                    : (double) number.get(),
                             Comparator.comparingDouble(value -> value + 0.0),
                             (vector, value) -> word.accept(vector, Double.doubleToRawLongBits(value)));
                 case 3 -> {
@@ -109,7 +111,9 @@ class RowSorterTest {
                     add(
                             SortOrder.INT96,
                             true,
-                            () -> new Instant96(2_440_588 + random.nextInt(-days, days), Math.abs(random.nextLong() >> Math.max(shift, 16))),
+                            () -> new Instant96(
+                                    2_440_588 + random.nextInt(-days, days),
+                                    Math.abs(random.nextLong() >> Math.max(shift, 16))),
                             Comparator.comparingInt(Instant96::day).thenComparingLong(Instant96::nanoseconds),
                             (vector, value) -> append(vector, value.bytes()));
                 }
@@ -117,11 +121,17 @@ class RowSorterTest {
         }
 
         private <T> void add(
-                SortOrder sortOrder, boolean binary, Supplier<T> values, Comparator<T> ascending, BiConsumer<Vector, T> append) {
+                SortOrder sortOrder,
+                boolean binary,
+                Supplier<T> values,
+                Comparator<T> ascending,
+                BiConsumer<Vector, T> append) {
             Key key = new Key(keys.size(), sortOrder, random.nextBoolean(), random.nextBoolean());
             Comparator<T> directed = key.descending() ? ascending.reversed() : ascending;
             Comparator<T> whole = key.nullsFirst() ? Comparator.nullsFirst(directed) : Comparator.nullsLast(directed);
-            List<T> pool = Stream.generate(values).limit(1 + random.nextInt(1 + (size >> random.nextInt(8)))).toList();
+            List<T> pool = Stream.generate(values)
+                    .limit(1 + random.nextInt(1 + (size >> random.nextInt(8))))
+                    .toList();
             int nullsInTen = random.nextBoolean() ? 0 : random.nextInt(11);
             List<T> column = new ArrayList<>();
             for (int row = 0; row < size; row++) {

@@ -1,8 +1,8 @@
 package dev.marquetry.internal.engine.run;
-import dev.marquetry.internal.column.Extent;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
+import dev.marquetry.internal.column.Extent;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.SharedDictionary;
@@ -57,7 +57,8 @@ public final class SliceReader implements AutoCloseable {
             } else if (header.coded()) {
                 codes = codes.including(header.numbers().min(), header.numbers().max());
             } else {
-                numbers = numbers.including(header.numbers().min(), header.numbers().max());
+                numbers = numbers.including(
+                        header.numbers().min(), header.numbers().max());
             }
         }
         double margin = shape.maxRepetition() == 0 ? 1 : 1.02;
@@ -79,7 +80,10 @@ public final class SliceReader implements AutoCloseable {
     /** Whether a block has the column as numbers in runs, so that loading all of it costs no more than one row. */
     public boolean isFewRuns(Block block) {
         StoredColumn header = block.header(column, buffer);
-        return !shape.binary() && !header.coded() && header.stride() == 0 && header.numbers().runCount() > 0;
+        return !shape.binary()
+                && !header.coded()
+                && header.stride() == 0
+                && header.numbers().runCount() > 0;
     }
 
     /** Appends one slice to a vector. */

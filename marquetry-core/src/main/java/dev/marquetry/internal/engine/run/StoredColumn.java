@@ -2,7 +2,6 @@ package dev.marquetry.internal.engine.run;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
-import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.ByteSink;
@@ -24,7 +23,9 @@ record StoredColumn(
         long bytesPosition,
         long marksPosition,
         int entryCount,
-        int byteCount, int stride, boolean coded) {
+        int byteCount,
+        int stride,
+        boolean coded) {
     static final int HEADER_BYTES = 3 * StoredIntegers.HEADER_BYTES + 2 * Long.BYTES + 3 * Integer.BYTES + 1;
     static final int MARK_BYTES = 3 * Integer.BYTES;
 
@@ -55,7 +56,15 @@ record StoredColumn(
             tape.append(buffer);
         }
         return new StoredColumn(
-                repetitions, definitions, numbers, bytesPosition, marksPosition, vector.entries(), byteCount, stride, values instanceof Coded);
+                repetitions,
+                definitions,
+                numbers,
+                bytesPosition,
+                marksPosition,
+                vector.entries(),
+                byteCount,
+                stride,
+                values instanceof Coded);
     }
 
     static StoredColumn readHeader(ByteSource header) {
@@ -67,7 +76,8 @@ record StoredColumn(
                 header.readLittleEndian(Long.BYTES),
                 (int) header.readLittleEndian(Integer.BYTES),
                 (int) header.readLittleEndian(Integer.BYTES),
-                (int) header.readLittleEndian(Integer.BYTES), header.readUnsignedByte() != 0);
+                (int) header.readLittleEndian(Integer.BYTES),
+                header.readUnsignedByte() != 0);
     }
 
     void writeHeader(ByteSink header) {
@@ -78,7 +88,8 @@ record StoredColumn(
         header.writeLittleEndian(marksPosition, Long.BYTES);
         header.writeLittleEndian(entryCount, Integer.BYTES);
         header.writeLittleEndian(byteCount, Integer.BYTES);
-        header.writeLittleEndian(stride, Integer.BYTES); header.writeByte(coded ? 1 : 0);
+        header.writeLittleEndian(stride, Integer.BYTES);
+        header.writeByte(coded ? 1 : 0);
     }
 
     boolean holdsBytes() {

@@ -30,20 +30,32 @@ public final class PageCompressor {
 
     private final Codecs codecs;
     private final CompressionSetting setting;
-    private final long bytes; private final int[] cheaperLevels; private int level;
+    private final long bytes;
+    private final int[] cheaperLevels;
+    private int level;
     private long untilTrial;
 
     /** A compressor for pages of about {@code bytes} in all. */
     public PageCompressor(Codecs codecs, CompressionSetting setting, long bytes) {
         this.codecs = codecs;
-        this.setting = setting; this.bytes = bytes;
-        boolean samples =  setting.level() == CompressionSetting.of(setting.codec()).level();
- this.cheaperLevels = !samples ? NO_LEVELS : switch (setting.codec()) { case GZIP -> CHEAPER_GZIP; case ZSTD -> CHEAPER_ZSTD; default -> NO_LEVELS; };
+        this.setting = setting;
+        this.bytes = bytes;
+        boolean samples =
+                setting.level() == CompressionSetting.of(setting.codec()).level();
+        this.cheaperLevels = !samples
+                ? NO_LEVELS
+                : switch (setting.codec()) {
+                    case GZIP -> CHEAPER_GZIP;
+                    case ZSTD -> CHEAPER_ZSTD;
+                    default -> NO_LEVELS;
+                };
     }
 
     /** Appends the compressed page to {@code out}. */
     public void compress(ByteSink page, ByteSink out) {
-        if (cheaperLevels.length == 0 || page.size() < LEAST_SAMPLE_BYTES || bytes < (long) LEAST_SAMPLES * sampleLength(page)) {
+        if (cheaperLevels.length == 0
+                || page.size() < LEAST_SAMPLE_BYTES
+                || bytes < (long) LEAST_SAMPLES * sampleLength(page)) {
             codecs.compress(setting, page.array(), 0, page.size(), out);
             return;
         }
@@ -52,7 +64,7 @@ public final class PageCompressor {
             untilTrial = (long) SAMPLES_PER_TRIAL * sampleLength(page);
         }
         untilTrial -= page.size();
-        codecs.compress(setting.codec(),level, page.array(), 0, page.size(), out);
+        codecs.compress(setting.codec(), level, page.array(), 0, page.size(), out);
     }
 
     private int cheapestLevel(ByteSink page, ByteSink spare) {
@@ -73,7 +85,7 @@ public final class PageCompressor {
     private int sampleSize(int trialLevel, ByteSink page, ByteSink spare) {
         int length = sampleLength(page);
         int start = spare.size();
-        codecs.compress(setting.codec(),trialLevel, page.array(), page.size() - length, length, spare);
+        codecs.compress(setting.codec(), trialLevel, page.array(), page.size() - length, length, spare);
         int size = spare.size() - start;
         spare.truncate(start);
         return size;

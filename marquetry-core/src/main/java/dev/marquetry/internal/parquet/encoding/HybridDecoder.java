@@ -1,5 +1,4 @@
 package dev.marquetry.internal.parquet.encoding;
-import dev.marquetry.internal.memory.Bytes;
 
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.ByteSource;

@@ -1,7 +1,7 @@
 package dev.marquetry.internal.parquet.read;
-import dev.marquetry.internal.column.Extent;
 
 import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Extent;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.SharedDictionary;
@@ -62,11 +62,13 @@ final class DictionaryDecoder {
         this.indexBatch = arena.ints(Values.BATCH);
         this.shared = null;
         this.entries = entries;
-        this.numbers = null; this.codes = null;
+        this.numbers = null;
+        this.codes = null;
     }
 
     DictionaryDecoder(
-            Chunk chunk, ByteSource page, int size, @Nullable SharedDictionary shared, long[] batch, Arena arena) { Column column = chunk.column();
+            Chunk chunk, ByteSource page, int size, @Nullable SharedDictionary shared, long[] batch, Arena arena) {
+        Column column = chunk.column();
         if (size > (long) page.remaining() * Byte.SIZE / Math.max(1, column.typeLength() * Byte.SIZE)) {
             throw Failure.corrupt("a dictionary of " + size + " values has only " + page.remaining() + " bytes");
         }
@@ -74,21 +76,25 @@ final class DictionaryDecoder {
         this.arena = arena;
         this.batch = batch;
         this.shared = shared;
-        Shape shape = Shape.of(column); long[] merged;
+        Shape shape = Shape.of(column);
+        long[] merged;
         if (shape.binary()) {
             indexBatch = arena.ints(Values.BATCH);
             Binaries values = new Binaries(shape.width(), 0, arena);
             values.appendPlain(page, size);
             held = values;
             entries = (indexes, count, target) -> target.append(values, indexes, 0, count);
-            numbers = null; merged = shared == null ? null : shared.merge(values, arena);
+            numbers = null;
+            merged = shared == null ? null : shared.merge(values, arena);
         } else {
             indexBatch = new int[0];
             entries = null;
             long[] table = arena.longs(size);
             new PlainDecoder(column, page, batch).readNumbers(size, table);
             numbers = new Words(table, size);
-            merged = shared != null && shared.suitsNumbers(size, numbers.extent, chunk.metadata().valueCount())
+            merged = shared != null
+                            && shared.suitsNumbers(
+                                    size, numbers.extent, chunk.metadata().valueCount())
                     ? shared.merge(table, size, arena)
                     : null;
         }
@@ -186,7 +192,13 @@ final class DictionaryDecoder {
             } else {
                 length = Math.min(left, Values.BATCH);
                 byte[] data = target.reservePacked(length);
-                indexes.lookUp(table, size, length, data, target.size(), target.packing().width());
+                indexes.lookUp(
+                        table,
+                        size,
+                        length,
+                        data,
+                        target.size(),
+                        target.packing().width());
                 target.appendReserved(length);
             }
             left -= length;

@@ -1,10 +1,10 @@
 package dev.marquetry.internal.parquet.write;
-import dev.marquetry.internal.column.Shape;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.column.Coded;
 import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
