@@ -48,12 +48,30 @@ class ClusterCategoriesTest {
                 .on(Cluster.of(new UnsteadyCluster(folder, 2, 1 << 20)))
                 .writeTo(output);
 
+        assertOrdered(output, true);
+    }
+
+    @Test
+    void oneFileAmongManyAlikeDecidesWhetherTheOrderHolds() throws IOException {
+        Path input = Files.createDirectory(folder.resolve("in"));
+        for (int file = 0; file < 12; file++) {
+            write(input.resolve(file + ".parquet"), "small", "large");
+        }
+        Marquetry.read(input).threads(2).writeTo(folder.resolve("alike"));
+        write(input.resolve("7b.parquet"), "large", "small");
+        Marquetry.read(input).threads(2).writeTo(folder.resolve("unlike"));
+
+        assertOrdered(folder.resolve("alike"), true);
+        assertOrdered(folder.resolve("unlike"), false);
+    }
+
+    private static void assertOrdered(Path output, boolean ordered) throws IOException {
         assertThat(ParquetJava.footer(output.resolve(Folders.files(output).get(0))).key_value_metadata)
                 .filteredOn(entry -> entry.key.equals(KEY))
                 .map(entry -> Schema.deserializeMessage(
                         ByteBuffer.wrap(Base64.getDecoder().decode(entry.value))))
                 .map(schema -> schema.findField("size").getDictionary().isOrdered())
-                .containsExactly(true);
+                .containsExactly(ordered);
     }
 
     private static void write(Path file, String... categories) throws IOException {

@@ -14,7 +14,7 @@ final class ColumnPatterns {
 
     /** At least one field, in the schema's order. */
     static List<Field> find(Schema schema, String term) {
-        Field exact = Table.topLevel(schema.root(), term);
+        Field exact = schema.root().child(term);
         if (!hasWildcard(term)) {
             return List.of(ColumnLookup.field(schema, term));
         }

@@ -1,18 +1,10 @@
 package dev.marquetry.internal.dataset;
 
 import dev.marquetry.internal.column.Categories;
-import dev.marquetry.internal.dataset.listing.ListedFile;
-import dev.marquetry.internal.dataset.listing.Listing;
 import dev.marquetry.internal.dataset.scan.CategorySurvey;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.scan.Scan;
-import dev.marquetry.internal.dataset.summary.ColumnTotals;
-import dev.marquetry.internal.dataset.summary.FooterPass;
-import dev.marquetry.internal.dataset.summary.Summariser;
-import dev.marquetry.internal.dataset.summary.Summary;
 import dev.marquetry.internal.dataset.union.SchemaUnion;
-import dev.marquetry.internal.failure.Failure;
-import dev.marquetry.internal.filter.Expression;
 import dev.marquetry.internal.metadata.FooterKeys;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
@@ -30,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** The files of a job as one table. It holds summaries only, so there is nothing to close. Immutable. */
 public final class Dataset implements Source, Input {
@@ -44,11 +35,10 @@ public final class Dataset implements Source, Input {
             Projection projection,
             Where where,
             List<FileEntry> folders,
-            FooterKeys footerKeys,
             SchemaCache schemas,
             Resources resources) {
         Whole with(Projection other) {
-            return new Whole(table, other, where, folders, footerKeys, schemas, resources);
+            return new Whole(table, other, where, folders, schemas, resources);
         }
     }
 
@@ -71,65 +61,18 @@ public final class Dataset implements Source, Input {
 
     /** Lists the inputs and reads their footers. Whatever metadata shows to be wrong is refused here. */
     public static Dataset open(DatasetRequest request, Resources resources) {
-        Expression where = request.where() == null ? null : Expression.parse(request.where());
-        Listing.Result listing = Listing.list(request.inputs(), resources.storage(), resources.workers());
-        List<ListedFile> likely = where == null ? listing.files() : Where.guess(where, listing.files());
-        if (likely.size() < listing.files().size()) {
-            try {
-                // With no file left, one is still needed for the schema.
-                Dataset some = open(
-                        request,
-                        where,
-                        listing,
-                        likely.isEmpty() ? listing.files().subList(0, 1) : likely,
-                        resources);
-                if (some.fileCount() + some.filteredOut().size()
-                        == listing.files().size()) {
-                    return some;
-                }
-            } catch (Failure failure) {
-                // A column that is not found may be in the other files.
-                if (failure.kind() != Failure.Kind.USAGE) {
-                    throw failure;
-                }
-            }
-        }
-        return open(request, where, listing, listing.files(), resources);
+        return new DatasetOpener(request, resources).open();
     }
 
-    /** Reads the footers of {@code chosen}. Another file that the filter needs is in neither list of the result. */
-    private static Dataset open(
-            DatasetRequest request,
-            @Nullable Expression where,
-            Listing.Result listing,
-            List<ListedFile> chosen,
-            Resources resources) {
-        SchemaCache schemas = new SchemaCache();
-        Summary summary = Summariser.summarise(ListedFile.entries(chosen), schemas, resources);
-        Dataset dataset = unchecked(request, where, listing, chosen, summary, schemas, resources);
-        for (int column : dataset.whole.projection.columns()) {
-            dataset.whole.table.requireReadable(column);
-        }
-        return dataset;
-    }
-
-    /** A dataset of {@code chosen}, which are summarised. Its rows may be read only if it has no {@link #refusals}. */
-    public static Dataset unchecked(
-            DatasetRequest request,
-            @Nullable Expression where,
-            Listing.Result listing,
-            List<ListedFile> chosen,
-            Summary summary,
+    /** The files of a table that a bound filter leaves. */
+    static Dataset of(
+            Table table,
+            Projection projection,
+            Where where,
+            List<FileEntry> folders,
             SchemaCache schemas,
             Resources resources) {
-        // Unread files count too, so that a key's type does not depend on a filter.
-        Set<String> paths = Where.partitionPaths(listing.files());
-        Table table = new Table(chosen, key -> KeyTypes.infer(key, paths), summary, request.sourceColumn());
-        Projection projection = Projection.of(table.schema(), request.columns(), request.sourceColumn() != null);
-        Where bound = new Where(where, table, listing.files(), schemas, resources);
-        return new Dataset(
-                new Whole(table, projection, bound, listing.folders(), summary.footerKeys(), schemas, resources),
-                bound.files());
+        return new Dataset(new Whole(table, projection, where, folders, schemas, resources), where.files());
     }
 
     /**
@@ -140,18 +83,6 @@ public final class Dataset implements Source, Input {
         return new Dataset(whole, chosen);
     }
 
-    static Dataset restore(
-            Table table,
-            Projection projection,
-            @Nullable Expression where,
-            FooterKeys footerKeys,
-            List<DataFile> files,
-            Resources resources) {
-        Where bound = new Where(where, table);
-        return new Dataset(
-                new Whole(table, projection, bound, List.of(), footerKeys, new SchemaCache(), resources), files);
-    }
-
     /** What a cluster's tasks need to read parts of this. */
     public Outline outline() {
         return new Outline(whole.table.sketch(), whole.projection, whole.where.expression());
@@ -160,15 +91,7 @@ public final class Dataset implements Source, Input {
     /** The same rows, for another job to read. */
     public Dataset using(Resources other) {
         return new Dataset(
-                new Whole(
-                        whole.table,
-                        whole.projection,
-                        whole.where,
-                        whole.folders,
-                        whole.footerKeys,
-                        whole.schemas,
-                        other),
-                files);
+                new Whole(whole.table, whole.projection, whole.where, whole.folders, whole.schemas, other), files);
     }
 
     /** The same rows without some top-level columns. */
@@ -188,13 +111,7 @@ public final class Dataset implements Source, Input {
 
     @Override
     public ColumnWeight weight(int column) {
-        ColumnWeight all = whole.table.weight(whole.projection.columns()[column]);
-        double share = (double) rows / Math.max(1, whole.table.rows());
-        return new ColumnWeight(
-                Math.round(all.entries() * share),
-                Math.round(all.decodedBytes() * share),
-                Math.round(all.storedBytes() * share),
-                all.largestChunk());
+        return whole.table.totals().weight(whole.projection.columns()[column], rows);
     }
 
     @Override
@@ -270,44 +187,32 @@ public final class Dataset implements Source, Input {
 
     /** The number that a column has in a file; negative if the file does not store it. */
     public int storedColumn(DataFile file, int column) {
-        return Family.storedColumn(file.origin(whole.projection.columns()[column]));
+        return file.origin(whole.projection.columns()[column]).storedColumn();
     }
 
     @Override
     public ColumnHistory history(int column) {
-        ColumnTotals sum = whole.table.totals(whole.projection.columns()[column]);
-        return new ColumnHistory(sum.codec(), sum.encodings(), sum.bloomFilter(), sum.keyValues());
+        return whole.table.totals().history(whole.projection.columns()[column]);
     }
 
     /** The longest list of keys that every row group with rows declares. */
     public List<SortingColumn> declaredOrder() {
-        return Table.renumber(whole.table.order(), whole.projection.columns());
+        return SortingColumn.renumber(whole.table.totals().order(), whole.projection::numberOf);
     }
 
     @Override
     public FooterKeys footerKeys() {
-        return whole.footerKeys;
+        return whole.table.footerKeys();
     }
 
     /** Reads the dictionaries of some BYTE_ARRAY columns, each given with whether it is declared to be ordered. */
     @Override
     public Map<Integer, Categories> categories(Map<Integer, Boolean> declared) {
-        if (whole.resources.scheduler() != null) {
-            Outline outline = outline();
-            List<Map<Integer, Categories>> parts = FooterPass.spreadEach(
-                    files.stream().map(Portion.Extent::of).toList(),
-                    whole.resources,
-                    (some, first, own) ->
-                            List.of(outline.open(new Portion(some), own).categories(declared)));
-            Map<Integer, Categories> united = new CategorySurvey(whole.schemas, whole.resources).unite(parts, declared);
-            // A task cannot see that an earlier file's list orders its own, so only one pass can tell that order is
-            // lost.
-            if (united.entrySet().stream()
-                    .noneMatch(column -> declared.getOrDefault(column.getKey(), false)
-                            && column.getValue().isKnown()
-                            && !column.getValue().ordered())) {
-                return united;
-            }
+        Map<Integer, Categories> spread = whole.resources.scheduler() == null
+                ? null
+                : new ClusterSurveys(this, whole.resources).categories(declared);
+        if (spread != null) {
+            return spread;
         }
         int[] columns = whole.projection.columns();
         Map<Integer, Boolean> inTable = new HashMap<>();
@@ -324,7 +229,7 @@ public final class Dataset implements Source, Input {
     public List<FolderKey> folderKeys() {
         List<FolderKey> keys = new ArrayList<>();
         for (FolderKey key : whole.table.keys()) {
-            int column = Table.indexOf(whole.projection.columns(), key.column());
+            int column = whole.projection.numberOf(key.column());
             keys.add(new FolderKey(key.name(), key.transform(), column, key.kept()));
         }
         return keys;
@@ -373,28 +278,12 @@ public final class Dataset implements Source, Input {
 
     /** How much the filter would read. This reads every footer again, and the indexes that the filter can use. */
     public FilterCost filterCost() {
-        if (whole.resources.scheduler() == null) {
-            return filterCost(filteredOut());
-        }
-        Outline outline = outline();
-        FilterCost cost = FilterCost.NONE;
-        if (!files.isEmpty()) {
-            cost = FooterPass.spread(
-                    files.stream().map(Portion.Extent::of).toList(),
-                    whole.resources,
-                    (some, first, own) -> outline.open(new Portion(some), own).filterCost(List.of()),
-                    FilterCost::plus);
-        }
-        return filteredOut().isEmpty()
-                ? cost
-                : cost.plus(FooterPass.spread(
-                        filteredOut(),
-                        whole.resources,
-                        (some, first, own) -> outline.open(Portion.NOTHING, own).filterCost(some),
-                        FilterCost::plus));
+        return whole.resources.scheduler() == null
+                ? filterCost(filteredOut())
+                : new ClusterSurveys(this, whole.resources).filterCost();
     }
 
-    private FilterCost filterCost(List<FileEntry> filteredOut) {
+    FilterCost filterCost(List<FileEntry> filteredOut) {
         FilterCost cost = FilterCost.NONE;
         FooterSurvey survey = new FooterSurvey(whole.where.filter(), whole.schemas, whole.resources);
         for (FooterSurvey.Finding finding : survey.run(files, filteredOut)) {

@@ -84,9 +84,19 @@ final class Family {
         return origins;
     }
 
-    /** The column of these files that an origin reads as it is or widened, or -1. */
-    static int storedColumn(Origin origin) {
-        return origin instanceof Origin.Stored stored ? stored.column() : IN_FOLDER;
+    /** The column of these files that gives one of the table's, as it is or widened, or -1. */
+    int storedColumn(int column) {
+        return origins.get(column).storedColumn();
+    }
+
+    /** The reverse of {@link #storedColumn}. */
+    int tableColumn(int stored) {
+        for (int column = 0; column < origins.size(); column++) {
+            if (storedColumn(column) == stored) {
+                return column;
+            }
+        }
+        return -1;
     }
 
     /** The schema as it was before keys left it. */
@@ -95,7 +105,7 @@ final class Family {
         List<Field> fields = new ArrayList<>(root.children());
         TreeMap<Integer, SchemaElement> left = new TreeMap<>();
         for (PartitionRecord.Key key : recorded) {
-            if (key.leftTheFile() && Table.topLevel(root, key.element().name()) == null) {
+            if (key.leftTheFile() && root.child(key.element().name()) == null) {
                 left.put(key.position(), key.element());
             }
         }

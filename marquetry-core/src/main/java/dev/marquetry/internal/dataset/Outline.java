@@ -2,6 +2,7 @@ package dev.marquetry.internal.dataset;
 
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.filter.Expression;
+import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.work.Resources;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ public final class Outline implements Serializable {
         Table whole = table.restore();
         List<DataFile> files = new ArrayList<>();
         portion.extents().forEach(extent -> files.add(whole.fileOf(extent)));
-        return Dataset.restore(whole, projection, where, table.summary().footerKeys(), files, resources);
+        return Dataset.of(whole, projection, new Where(where, whole), List.of(), new SchemaCache(), resources)
+                .only(files);
     }
 }

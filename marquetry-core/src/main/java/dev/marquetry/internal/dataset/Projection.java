@@ -35,7 +35,7 @@ record Projection(Schema schema, int[] columns) {
         List<Field> named = new ArrayList<>();
         BitSet unwanted = new BitSet();
         for (String term : terms) {
-            if (term.startsWith("!") && Table.topLevel(whole.root(), term) == null) {
+            if (term.startsWith("!") && whole.root().child(term) == null) {
                 ColumnPatterns.find(whole, term.substring(1).strip())
                         .forEach(field -> unwanted.set(field.firstColumn(), field.endColumn()));
             } else {
@@ -77,7 +77,7 @@ record Projection(Schema schema, int[] columns) {
         Projection wider = this;
         for (String name : typed) {
             int column = ColumnLookup.sortKey(whole, name).index();
-            if (Table.indexOf(wider.columns, column) < 0) {
+            if (wider.numberOf(column) < 0) {
                 wider = wider.plus(whole, column);
             }
         }
@@ -89,18 +89,24 @@ record Projection(Schema schema, int[] columns) {
         chosen.set(column);
         List<SchemaElement> added =
                 build(whole, whole.root().children(), chosen).schema.elements();
-        List<SchemaElement> elements = new ArrayList<>(schema.elements());
-        elements.set(0, elements.get(0).withChildCount(schema.root().children().size() + 1));
-        elements.addAll(added.subList(1, added.size()));
         int[] numbers = Arrays.copyOf(columns, columns.length + 1);
         numbers[columns.length] = column;
-        return new Projection(Schema.of(elements), numbers);
+        return new Projection(schema.plus(1, added.subList(1, added.size())), numbers);
     }
 
     /** Finds a sort key, which must be among these columns. */
     Column sortKey(Schema whole, String typed) {
-        return schema.column(
-                Table.indexOf(columns, ColumnLookup.sortKey(whole, typed).index()));
+        return schema.column(numberOf(ColumnLookup.sortKey(whole, typed).index()));
+    }
+
+    /** The number that a column of the whole schema has here, or -1. */
+    int numberOf(int wholeColumn) {
+        for (int column = 0; column < columns.length; column++) {
+            if (columns[column] == wholeColumn) {
+                return column;
+            }
+        }
+        return -1;
     }
 
     /** This, without some of its own top-level columns. */

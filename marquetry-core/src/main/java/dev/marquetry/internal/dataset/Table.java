@@ -1,43 +1,32 @@
 package dev.marquetry.internal.dataset;
 
-import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.dataset.listing.ListedFile;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.scan.FolderValues;
-import dev.marquetry.internal.dataset.summary.ColumnTotals;
 import dev.marquetry.internal.dataset.summary.FileSummary;
-import dev.marquetry.internal.dataset.summary.SchemaSummary;
 import dev.marquetry.internal.dataset.summary.Summary;
 import dev.marquetry.internal.dataset.union.Leaves;
 import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.dataset.union.SchemaUnion;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.layout.HiveNames;
-import dev.marquetry.internal.parquet.footer.SortingColumn;
+import dev.marquetry.internal.metadata.FooterKeys;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.Repetition;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.schema.SchemaElement;
-import dev.marquetry.internal.source.ColumnWeight;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Every column that a dataset could give: its files' schemas united, then its folders' keys, then the source column. */
 final class Table {
-    /** Past this, the paths of all files will not fit a shared dictionary. */
-    private static final long SHAREABLE_PATH_BYTES = 1 << 20;
-
-    private static final int CODE_BYTES = 2;
-
     private final List<DataFile> files = new ArrayList<>();
     private final List<Family> families;
     private final Map<Integer, String> clashes;
@@ -48,8 +37,7 @@ final class Table {
     private final Summary summary;
     private final @Nullable String sourceColumn;
     private final Schema schema;
-    private long rows;
-    private long pathBytes;
+    private final TableTotals totals;
 
     /** A table in which one file stands for each family, and has all its rows. */
     record Sketch(
@@ -90,6 +78,7 @@ final class Table {
             united = addKey(united, key.getKey(), key.getValue());
         }
         schema = sourceColumn == null ? united : addSourceColumn(united, sourceColumn);
+        totals = new TableTotals(schema, families, files);
     }
 
     private List<Family> gather(List<ListedFile> listed) {
@@ -110,25 +99,20 @@ final class Table {
             }
             family.add(file, footer.rows());
             files.add(new DataFile(file, footer, family.origins(), 0));
-            rows += footer.rows();
-            pathBytes += file.entry().location().length();
-        }
-        if (rows < 0) {
-            throw Failure.corrupt("the files declare more rows than can be counted");
         }
         return new ArrayList<>(familyByIdentity.values());
     }
 
     Sketch sketch() {
         List<ListedFile> examples = new ArrayList<>();
-        List<FileSummary> totals = new ArrayList<>();
+        List<FileSummary> sums = new ArrayList<>();
         for (Family family : families) {
             examples.add(family.example());
-            totals.add(new FileSummary(summary.schemas().indexOf(family.totals()), 1, new long[] {family.rows()}, 0));
+            sums.add(new FileSummary(summary.schemas().indexOf(family.totals()), 1, new long[] {family.rows()}, 0));
         }
         Map<String, SchemaElement> types = new HashMap<>();
         keys.forEach(key -> types.put(key.name(), keyTypes.apply(key.name())));
-        return new Sketch(examples, summary.withFiles(totals), types, sourceColumn);
+        return new Sketch(examples, summary.withFiles(sums), types, sourceColumn);
     }
 
     /** Rows of any file of the table that this one was sketched from. */
@@ -157,9 +141,11 @@ final class Table {
             derivedKeys.put(name, recorded);
             return before;
         }
-        Field field = topLevel(
-                before.root(),
-                recorded != null && recorded.leftTheFile() ? recorded.element().name() : name);
+        Field field = before.root()
+                .child(
+                        recorded != null && recorded.leftTheFile()
+                                ? recorded.element().name()
+                                : name);
         int index = field != null ? field.firstColumn() : recorded != null ? nested(before, name) : -1;
         if (field != null && (!field.isLeaf() || field.repetitionLevel() > 0)) {
             throw Failure.unsupported("the folders' key " + name + " has the name of a column that holds a list or a"
@@ -172,8 +158,7 @@ final class Table {
             if (!family.keyNames().contains(name)) {
                 continue;
             }
-            if (Family.storedColumn(family.origins().get(column.index())) >= 0
-                    || column.path().size() > 1) {
+            if (family.storedColumn(column.index()) >= 0 || column.path().size() > 1) {
                 kept = true;
             } else {
                 family.origins().set(column.index(), new Origin.FolderKey(name));
@@ -208,22 +193,10 @@ final class Table {
     }
 
     private Schema append(Schema before, SchemaElement leaf, Origin origin) {
-        List<SchemaElement> elements = new ArrayList<>(before.elements());
-        elements.set(0, elements.get(0).withChildCount(before.root().children().size() + 1));
-        elements.add(leaf);
         for (Family family : families) {
             family.origins().add(origin);
         }
-        return Schema.of(elements);
-    }
-
-    static @Nullable Field topLevel(Field root, String name) {
-        for (Field field : root.children()) {
-            if (field.name().equals(name)) {
-                return field;
-            }
-        }
-        return null;
+        return before.plus(1, List.of(leaf));
     }
 
     private static int nested(Schema schema, String dottedName) {
@@ -243,8 +216,12 @@ final class Table {
         return files;
     }
 
-    long rows() {
-        return rows;
+    FooterKeys footerKeys() {
+        return summary.footerKeys();
+    }
+
+    TableTotals totals() {
+        return totals;
     }
 
     /** In the table's column numbers. */
@@ -274,8 +251,7 @@ final class Table {
         String refusal = clashes.get(column);
         for (int i = 0; refusal == null && i < families.size(); i++) {
             Family family = families.get(i);
-            refusal =
-                    family.totals().refusal(Family.storedColumn(family.origins().get(column)));
+            refusal = family.totals().refusal(family.storedColumn(column));
         }
         return refusal;
     }
@@ -287,72 +263,5 @@ final class Table {
         for (String clash : new SchemaUnion(members).clashes().values()) {
             throw Failure.unsupported(clash);
         }
-    }
-
-    /** Over the files that store the column. */
-    ColumnTotals totals(int column) {
-        ColumnTotals sum = new ColumnTotals();
-        Set<SchemaSummary> counted = new HashSet<>();
-        for (Family family : families) {
-            int stored = Family.storedColumn(family.origins().get(column));
-            if (stored >= 0 && counted.add(family.totals())) {
-                sum.add(family.totals().column(stored));
-            }
-        }
-        return sum;
-    }
-
-    ColumnWeight weight(int index) {
-        ColumnTotals stored = totals(index);
-        Column column = schema.column(index);
-        long entries = stored.entries();
-        long bytes = Shape.of(column).binary() ? stored.binaryBytes() : entries * Math.max(1, column.typeLength());
-        for (Family family : families) {
-            Origin origin = family.origins().get(index);
-            if (Family.storedColumn(origin) < 0) {
-                boolean uncoded = origin instanceof Origin.FilePath && pathBytes > SHAREABLE_PATH_BYTES;
-                entries += family.rows();
-                bytes += family.rows() * (uncoded ? pathBytes / files.size() + Integer.BYTES : CODE_BYTES);
-            }
-        }
-        return new ColumnWeight(entries, bytes, stored.storedBytes(), stored.largestChunk());
-    }
-
-    /** The longest list of keys that every row group with rows declares, in the table's column numbers. */
-    List<SortingColumn> order() {
-        List<SortingColumn> common = null;
-        for (Family family : families) {
-            List<SortingColumn> declared = family.totals().order();
-            if (declared != null) {
-                int[] stored = new int[family.origins().size()];
-                for (int column = 0; column < stored.length; column++) {
-                    stored[column] = Family.storedColumn(family.origins().get(column));
-                }
-                common = SchemaSummary.commonOrder(common, renumber(declared, stored));
-            }
-        }
-        return common == null ? List.of() : common;
-    }
-
-    /** An order in new column numbers, given the old number of each, up to the first key that has none. */
-    static List<SortingColumn> renumber(List<SortingColumn> order, int[] oldNumbers) {
-        List<SortingColumn> renumbered = new ArrayList<>();
-        for (SortingColumn key : order) {
-            int column = indexOf(oldNumbers, key.column());
-            if (column < 0) {
-                break;
-            }
-            renumbered.add(new SortingColumn(column, key.descending(), key.nullsFirst()));
-        }
-        return renumbered;
-    }
-
-    static int indexOf(int[] columns, int wanted) {
-        for (int i = 0; i < columns.length; i++) {
-            if (columns[i] == wanted) {
-                return i;
-            }
-        }
-        return -1;
     }
 }

@@ -18,7 +18,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -62,14 +61,14 @@ final class Where {
         for (FolderKey key : table.keys()) {
             if (key.transform() == null) {
                 (key.kept() ? keptKeys : keys).put(key.column(), key.name());
-            } else if (expression != null && Table.topLevel(table.schema().root(), key.name()) == null) {
+            } else if (expression != null && table.schema().root().child(key.name()) == null) {
                 keys.put(width + derived.size(), key.name());
                 derived.add(table.derivedType(key.name()));
             }
         }
         Condition condition = expression == null
                 ? Condition.Constant.TRUE
-                : expression.bind(extended(table.schema().elements(), derived));
+                : expression.bind(table.schema().plus(derived.size(), derived));
         for (int column : condition.columns()) {
             if (column < width) {
                 table.requireReadable(column);
@@ -150,7 +149,7 @@ final class Where {
         if (types.isEmpty()) {
             return files;
         }
-        Schema schema = extended(List.of(SchemaElement.group("", null, 0)), types);
+        Schema schema = Schema.of(List.of(SchemaElement.group("", null, 0))).plus(types.size(), types);
         ScanFilter loose = new ScanFilter(filter.bindLoosely(schema), keys, types.size());
         List<ListedFile> left = new ArrayList<>(files);
         left.removeIf(file -> loose.inFolder(file.partitionPath()) == Condition.Constant.FALSE);
@@ -163,13 +162,5 @@ final class Where {
             paths.add(file.partitionPath());
         }
         return paths;
-    }
-
-    private static Schema extended(List<SchemaElement> schema, List<SchemaElement> leaves) {
-        List<SchemaElement> elements = new ArrayList<>(schema);
-        SchemaElement root = schema.get(0);
-        elements.set(0, root.withChildCount(Objects.requireNonNull(root.childCount()) + leaves.size()));
-        elements.addAll(leaves);
-        return Schema.of(elements);
     }
 }

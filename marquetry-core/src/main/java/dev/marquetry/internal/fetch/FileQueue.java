@@ -1,8 +1,7 @@
 package dev.marquetry.internal.fetch;
 
-import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.failure.Failure;
-import dev.marquetry.internal.memory.Arena;
+import dev.marquetry.internal.parquet.footer.Footer;
 import dev.marquetry.internal.storage.FileEntry;
 import dev.marquetry.internal.storage.InputFile;
 import dev.marquetry.internal.work.Resources;

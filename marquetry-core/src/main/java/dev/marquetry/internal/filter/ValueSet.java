@@ -1,8 +1,8 @@
 package dev.marquetry.internal.filter;
 
-import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.logical.Clock;
 import dev.marquetry.internal.logical.Scalar;
+import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.order.NumberWords;
 import dev.marquetry.internal.schema.SortOrder;
 import java.util.ArrayList;

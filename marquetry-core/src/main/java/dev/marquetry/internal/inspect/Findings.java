@@ -1,12 +1,12 @@
 package dev.marquetry.internal.inspect;
 
 import dev.marquetry.internal.dataset.Dataset;
+import dev.marquetry.internal.dataset.DatasetOpener;
 import dev.marquetry.internal.dataset.DatasetRequest;
 import dev.marquetry.internal.dataset.FilterCost;
 import dev.marquetry.internal.dataset.FolderKey;
 import dev.marquetry.internal.dataset.listing.Listing;
 import dev.marquetry.internal.failure.Failure;
-import dev.marquetry.internal.filter.Expression;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
 import dev.marquetry.internal.parquet.footer.SortingColumn;
 import dev.marquetry.internal.schema.Column;
@@ -44,22 +44,21 @@ public record Findings(
      * @param others how many more to measure, the declared keys first
      */
     public static Findings gather(DatasetRequest request, List<String> named, int others, Resources resources) {
-        Expression where = request.where() == null ? null : Expression.parse(request.where());
-        Listing.Result inputs = Listing.list(request.inputs(), resources.storage(), resources.workers());
-        SchemaCache schemas = new SchemaCache();
+        DatasetOpener opener = new DatasetOpener(request, resources);
+        Listing.Result inputs = opener.listing();
+        SchemaCache schemas = opener.schemas();
         Survey survey = Survey.run(inputs.files(), schemas, resources);
         if (survey.sound.isEmpty()) {
             return new Findings(inputs, null, survey.totals, List.of(), List.of(), 0, null, survey.damage.byLocation());
         }
-        Listing.Result sound = new Listing.Result(survey.sound, inputs.folders());
-        Dataset dataset = Dataset.unchecked(request, null, sound, sound.files(), survey.summary, schemas, resources);
+        Dataset dataset = opener.unchecked(survey.sound, survey.summary, false);
 
         Set<Integer> columns = choose(dataset, named);
         int chosen = columns.size();
         addOthers(dataset, columns, (long) chosen + others);
         List<ColumnSurvey> ranges = List.of();
         if (!columns.isEmpty()) {
-            RangeSurvey second = RangeSurvey.run(dataset, List.copyOf(columns), survey.rowGroups, schemas, resources);
+            RangeSurvey second = RangeSurvey.run(dataset, List.copyOf(columns), schemas, resources);
             survey.damage.add(second.damage);
             ranges = second.columns;
         }
@@ -70,10 +69,9 @@ public record Findings(
                 SchemaVariant.of(survey.sound, survey.summary),
                 ranges,
                 chosen,
-                where == null
+                request.where() == null
                         ? null
-                        : Dataset.unchecked(request, where, sound, sound.files(), survey.summary, schemas, resources)
-                                .filterCost(),
+                        : opener.unchecked(survey.sound, survey.summary, true).filterCost(),
                 survey.damage.byLocation());
     }
 

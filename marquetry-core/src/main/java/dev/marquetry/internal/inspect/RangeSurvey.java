@@ -43,9 +43,7 @@ final class RangeSurvey implements FooterPass.Part<RangeSurvey>, Serializable {
         }
     }
 
-    /** {@code rowGroups} has the count of each file. */
-    static RangeSurvey run(
-            Dataset dataset, List<Integer> chosen, List<Integer> rowGroups, SchemaCache schemas, Resources resources) {
+    static RangeSurvey run(Dataset dataset, List<Integer> chosen, SchemaCache schemas, Resources resources) {
         List<Target> targets = new ArrayList<>();
         List<Integer> previous = List.of();
         long total = 0;
@@ -54,7 +52,7 @@ final class RangeSurvey implements FooterPass.Part<RangeSurvey>, Serializable {
             chosen.forEach(column -> stored.add(dataset.storedColumn(file, column)));
             previous = stored.equals(previous) ? previous : stored;
             targets.add(new Target(file.entry(), total, previous));
-            total += rowGroups.get(targets.size() - 1);
+            total += file.rowGroups();
         }
         return run(targets, chosen, Math.max(1, (total + SAMPLE - 1) / SAMPLE), schemas, resources);
     }

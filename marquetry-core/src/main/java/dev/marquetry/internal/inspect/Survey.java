@@ -28,10 +28,8 @@ final class Survey implements FooterPass.Part<Survey>, Serializable {
     final Totals totals = new Totals();
     final Damage damage = new Damage();
 
-    /** The files in the summary, and the row groups of each. */
+    /** The files in the summary. */
     final List<ListedFile> sound = new ArrayList<>();
-
-    final List<Integer> rowGroups = new ArrayList<>();
 
     private Survey(List<ListedFile> listed, SchemaCache schemas, Codecs codecs) {
         this.listed = listed;
@@ -55,7 +53,6 @@ final class Survey implements FooterPass.Part<Survey>, Serializable {
         FooterOutline.visit(file, arena, schemas, visitor);
         totals.add(visitor.totals());
         sound.add(listed.get(index));
-        rowGroups.add((int) visitor.totals().rowGroupRows().count());
     }
 
     @Override
@@ -69,6 +66,5 @@ final class Survey implements FooterPass.Part<Survey>, Serializable {
         totals.add(next.totals);
         damage.add(next.damage);
         sound.addAll(next.sound);
-        rowGroups.addAll(next.rowGroups);
     }
 }

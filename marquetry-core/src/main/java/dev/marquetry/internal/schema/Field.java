@@ -1,6 +1,7 @@
 package dev.marquetry.internal.schema;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A node of the schema's tree. Its leaves are the columns from {@code firstColumn} up to, but not including,
@@ -17,6 +18,16 @@ public record Field(
 
     public String name() {
         return element.name();
+    }
+
+    /** The first field of exactly this name. */
+    public @Nullable Field child(String childName) {
+        for (Field child : children) {
+            if (child.name().equals(childName)) {
+                return child;
+            }
+        }
+        return null;
     }
 
     public boolean isLeaf() {

@@ -46,6 +46,14 @@ public final class Schema {
         return of(kept);
     }
 
+    /** The schema with {@code fields} more top-level fields at its end, which some elements spell out. */
+    public Schema plus(int fields, List<SchemaElement> added) {
+        List<SchemaElement> all = new ArrayList<>(elements);
+        all.set(0, root.element().withChildCount(root.children().size() + fields));
+        all.addAll(added);
+        return of(all);
+    }
+
     private static void addGroup(Field group, List<Field> children, Predicate<Field> keeps, List<SchemaElement> kept) {
         kept.add(group.element().withChildCount(children.size()));
         for (Field child : children) {

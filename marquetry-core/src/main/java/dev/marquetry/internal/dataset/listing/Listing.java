@@ -50,6 +50,9 @@ public final class Listing {
     }
 
     public static Result list(List<String> inputs, Storage storage, Workers workers) {
+        if (inputs.isEmpty()) {
+            throw Failure.usage("there is no input; name a file, a folder or a glob");
+        }
         Listing listing = new Listing(storage, workers);
         listing.prepare(inputs);
         for (String input : inputs) {
@@ -61,7 +64,7 @@ public final class Listing {
         }
         if (listing.files.isEmpty()) {
             throw Failure.storage(
-                    "there are no Parquet files in " + (inputs.isEmpty() ? "no input" : String.join(", ", inputs))
+                    "there are no Parquet files in " + String.join(", ", inputs)
                             + ". Check the path; names that start with . or _ are skipped",
                     null);
         }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * Finds the categories of some columns from their dictionary pages, in the order of the rows. This precedes all
@@ -27,6 +28,9 @@ import java.util.TreeMap;
 public final class CategorySurvey {
     /** The lists of all columns together may cost one part in this many of the budget. */
     private static final int BUDGET_PARTS = 8;
+
+    /** If these all list the same categories, most others will too. */
+    private static final int FIRST_FILES = 2;
 
     private final SchemaCache schemas;
     private final Resources resources;
@@ -45,13 +49,11 @@ public final class CategorySurvey {
      * @param declared whether each BYTE_ARRAY column, numbered as before projection, is declared to be ordered
      */
     public Map<Integer, Categories> run(List<DataFile> files, Map<Integer, Boolean> declared) {
-        try (Arena arena = resources.budget().open();
-                FileQueue queue =
-                        FileQueue.forData(files.stream().map(DataFile::entry).toList(), resources)) {
+        try (Arena arena = resources.budget().open()) {
             declared.forEach((column, ordered) -> unions.put(column, new CategoryUnion(ordered, arena)));
-            for (int i = 0; i < files.size() && !unions.isEmpty(); i++) {
-                survey(files.get(i), queue, arena);
-            }
+            int first = Math.min(files.size(), FIRST_FILES);
+            survey(files.subList(0, first), arena);
+            survey(withNews(files.subList(first, files.size())), arena);
             Map<Integer, Categories> found = new HashMap<>();
             unions.forEach((column, union) -> found.put(column, union.result()));
             return found;
@@ -82,6 +84,66 @@ public final class CategorySurvey {
             }
             allowance -= CategoryUnion.cost(union.entries());
             return union.result();
+        }
+    }
+
+    /** A union depends on the order of the files, but those that only repeat it can be found by all threads. */
+    private List<DataFile> withNews(List<DataFile> files) {
+        if (unions.isEmpty() || !unions.values().stream().allMatch(CategoryUnion::isUniform)) {
+            return files;
+        }
+        boolean[] repeats = new boolean[files.size()];
+        try (FileQueue queue = queueOf(files)) {
+            resources.workers().forEachWithinBudget(files.size(), i -> repeats[i] = repeatsUnions(files.get(i), queue));
+        }
+        return IntStream.range(0, files.size())
+                .filter(i -> !repeats[i])
+                .mapToObj(files::get)
+                .toList();
+    }
+
+    private boolean repeatsUnions(DataFile file, FileQueue queue) {
+        try (Arena arena = resources.budget().open();
+                InputFile input = queue.open(file.entry())) {
+            Footer footer = Footer.read(input, arena, schemas);
+            for (Map.Entry<Integer, CategoryUnion> union : unions.entrySet()) {
+                if (!(file.origin(union.getKey()) instanceof Origin.Stored stored) || stored.widening() != null) {
+                    return false;
+                }
+                for (int rowGroup = 0; rowGroup < footer.rowGroupCount(); rowGroup++) {
+                    resources.workers().checkStopped();
+                    if (!repeats(Chunk.of(input, footer, rowGroup, stored.column()), union.getValue(), arena)) {
+                        return false;
+                    }
+                }
+            }
+            return true;
+        } catch (Failure failure) {
+            if (failure.kind() == Failure.Kind.CANCELLED) {
+                throw failure;
+            }
+            // The survey in order meets the fault again, and knows what to make of it.
+            return false;
+        }
+    }
+
+    private boolean repeats(Chunk chunk, CategoryUnion union, Arena parent) {
+        try (Arena arena = parent.open()) {
+            Binaries known = union.entries();
+            Binaries dictionary = ChunkDictionary.read(chunk, known.start(known.size()), resources.codecs(), arena);
+            return dictionary != null && union.isExactly(dictionary);
+        }
+    }
+
+    private FileQueue queueOf(List<DataFile> files) {
+        return FileQueue.forData(files.stream().map(DataFile::entry).toList(), resources);
+    }
+
+    private void survey(List<DataFile> files, Arena arena) {
+        try (FileQueue queue = queueOf(files)) {
+            for (int i = 0; i < files.size() && !unions.isEmpty(); i++) {
+                survey(files.get(i), queue, arena);
+            }
         }
     }
 

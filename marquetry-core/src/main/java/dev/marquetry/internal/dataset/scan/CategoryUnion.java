@@ -35,10 +35,20 @@ final class CategoryUnion implements AutoCloseable {
         return (Binaries) table.entries();
     }
 
+    /** Whether there has been a dictionary, and no other. Adding that again, at any later time, changes nothing. */
+    boolean isUniform() {
+        return uniform && !first;
+    }
+
+    boolean isExactly(Binaries dictionary) {
+        Binaries known = entries();
+        return Arrays.equals(
+                known.data(), 0, known.start(known.size()), dictionary.data(), 0, dictionary.start(dictionary.size()));
+    }
+
     void add(Binaries dictionary) {
         Binaries known = entries();
-        boolean same = Arrays.equals(
-                known.data(), 0, known.start(known.size()), dictionary.data(), 0, dictionary.start(dictionary.size()));
+        boolean same = isExactly(dictionary);
         uniform &= same || first;
         first = false;
         if (same) {

@@ -45,7 +45,7 @@ final class StripePlanner {
         }
         for (DataFile file : files) {
             Piece whole = new Piece(file, 0, file.rows());
-            if (heldBytes + whole.heldBytes() > mostHeld 
+            if (heldBytes + whole.heldBytes() > mostHeld
                     || (!whole.isReadAtOnce() && descriptors >= DESCRIPTORS / threads)) {
                 finishStripe();
             }

@@ -11,6 +11,11 @@ public sealed interface Origin {
     /** A column of which the file has no trace. */
     Absent NULL = new Absent(-1, 0, new int[] {0});
 
+    /** The column of the file that is read as it is or widened, or -1. */
+    default int storedColumn() {
+        return this instanceof Stored stored ? stored.column() : -1;
+    }
+
     /** A column of the file. {@code levels} is null where they are the same, and so is {@code widening} for values. */
     record Stored(
             int column, int @Nullable [] levels, @Nullable Widening widening) implements Origin {}

@@ -28,7 +28,7 @@ public final class ChunkOutline {
     private final ThriftReader in;
     private final byte[] footer;
     private final int end;
-    
+
     /** From a chunk's start up to its codec, unless its file offset is in use; then from its metadata's start. */
     private final Repeats wholeHeads;
 
@@ -127,7 +127,8 @@ public final class ChunkOutline {
             return 0;
         }
 
-        return Math.min(valueCount(), Math.max(0, readerAt(statisticsPosition).readCountIn(Tags.Statistics.NULL_COUNT)));
+        return Math.min(
+                valueCount(), Math.max(0, readerAt(statisticsPosition).readCountIn(Tags.Statistics.NULL_COUNT)));
     }
 
     public boolean hasBloomFilter() {

@@ -98,7 +98,8 @@ final class ChunkParser {
                 case Tags.ColumnMetaData.ENCODING_STATS -> readEncodingStats();
                 case Tags.ColumnMetaData.BLOOM_FILTER_OFFSET -> bloomFilterOffset = in.readLong();
                 case Tags.ColumnMetaData.BLOOM_FILTER_LENGTH -> bloomFilterLength = in.readInt();
-                case Tags.ColumnMetaData.SIZE_STATISTICS -> unencodedBytes = in.readCountIn(Tags.SizeStatistics.UNENCODED_BYTES);
+                case Tags.ColumnMetaData.SIZE_STATISTICS ->
+                    unencodedBytes = in.readCountIn(Tags.SizeStatistics.UNENCODED_BYTES);
                 default -> in.skip(tag);
             }
         }

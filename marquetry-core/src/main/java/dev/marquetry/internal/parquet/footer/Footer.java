@@ -9,7 +9,6 @@ import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.storage.InputFile;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -119,7 +118,9 @@ public final class Footer {
     /** The order that a row group claims, up to the first key that names no column. */
     public List<SortingColumn> sortingColumns(int rowGroup) {
         int position = rowGroups.sortingPosition(rowGroup);
-        return position < 0 ? List.of() : SortingColumn.readList(readerAt(position), schema.columns().size());
+        return position < 0
+                ? List.of()
+                : SortingColumn.readList(readerAt(position), schema.columns().size());
     }
 
     private BoundRules boundRules(int column) {

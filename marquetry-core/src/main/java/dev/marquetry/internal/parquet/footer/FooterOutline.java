@@ -8,7 +8,6 @@ import dev.marquetry.internal.parquet.thrift.ThriftReader;
 import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.storage.InputFile;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,5 @@
 package dev.marquetry.internal.parquet.footer;
 
-import org.jspecify.annotations.Nullable;
 import dev.marquetry.internal.parquet.thrift.Tags;
 import dev.marquetry.internal.parquet.thrift.ThriftReader;
 import dev.marquetry.internal.schema.Schema;
@@ -8,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Parses each distinct run of schema bytes once, and holds one copy of both. Thread-safe. */
 public final class SchemaCache {

@@ -1,13 +1,27 @@
 package dev.marquetry.internal.parquet.footer;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.marquetry.internal.parquet.thrift.Tags;
 import dev.marquetry.internal.parquet.thrift.ThriftReader;
 import dev.marquetry.internal.parquet.thrift.ThriftWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
 
 /** One key of the order that a row group declares. {@code column} counts leaves; {@code nullsFirst} is absolute. */
 public record SortingColumn(int column, boolean descending, boolean nullsFirst) {
+    /** An order in other column numbers, up to the first key whose new number is negative. */
+    public static List<SortingColumn> renumber(List<SortingColumn> order, IntUnaryOperator numbers) {
+        List<SortingColumn> renumbered = new ArrayList<>();
+        for (SortingColumn key : order) {
+            int column = numbers.applyAsInt(key.column);
+            if (column < 0) {
+                break;
+            }
+            renumbered.add(new SortingColumn(column, key.descending, key.nullsFirst));
+        }
+        return renumbered;
+    }
+
     /** Passes the list, and returns the keys up to the first that names no column. */
     static List<SortingColumn> readList(ThriftReader in, int columnCount) {
         List<SortingColumn> keys = new ArrayList<>();

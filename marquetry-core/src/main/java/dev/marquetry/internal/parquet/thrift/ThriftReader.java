@@ -3,7 +3,6 @@ package dev.marquetry.internal.parquet.thrift;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.ByteSource;
 import dev.marquetry.internal.memory.Bytes;
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /**
@@ -116,7 +115,7 @@ public final class ThriftReader {
                     }
                 }
             }
-            numbers[next] = (zigzag >>> 1) ^ -(zigzag & 1);
+            numbers[next] = (zigzag >>> 1) ^ -(zigzag & 1L);
             id = next;
             at += 1 + length;
         }

@@ -50,7 +50,11 @@ class RepeatedChunksTest {
                             chunk.getTotal_compressed_size());
             assertThat(outline.dictionaryPageOffset()).isEqualTo(chunk.getDictionary_page_offset());
             assertThat(outline.hasBloomFilter()).isEqualTo(chunk.isSetBloom_filter_offset());
-            assertThat(outline.unencodedBytes()).isEqualTo(chunk.isSetSize_statistics() ? chunk.getSize_statistics().getUnencoded_byte_array_data_bytes() : -1);
+            assertThat(outline.unencodedBytes())
+                    .isEqualTo(
+                            chunk.isSetSize_statistics()
+                                    ? chunk.getSize_statistics().getUnencoded_byte_array_data_bytes()
+                                    : -1);
             assertThat(outline.isAllDictionary())
                     .isEqualTo(encoding != Encoding.PLAIN
                             && (!chunk.isSetEncoding_stats()
