@@ -78,13 +78,15 @@ unpack_codecs() {
   done
 }
 
-# Archives the classes that a small sort, a partitioning and an inspection load, so that later runs map them instead of parsing them.
+# Archives the classes that a small sort, a filtered partitioning and an inspection load, so that later runs map them
+# instead of parsing them.
 archive_classes() {
   training=$entry/training
   sample=$program/samples/lineitem.parquet
   mkdir "$training" && cd "$training" || return
   list_classes sort "$sample" --by l_shipmode,l_shipdate -o sorted.parquet --compression zstd --threads 2 --json
-  list_classes partition "$sample" --by l_shipmode -o parts --threads 2
+  list_classes partition "$sample" --by l_shipmode -o parts --threads 2 \
+    --where "l_quantity < 40 AND l_shipmode <> 'AIR'" --columns '!l_tax'
   list_classes inspect "$sample"
   # A class may be listed twice, but not under two numbers.
   sed 's/ id: [0-9]*$//' ./*.classes | awk '!seen[$0]++' >all

@@ -4,6 +4,7 @@ import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.dataset.scan.CategorySurvey;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.dataset.scan.Scan;
+import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.dataset.union.SchemaUnion;
 import dev.marquetry.internal.metadata.FooterKeys;
 import dev.marquetry.internal.parquet.footer.SchemaCache;
@@ -187,7 +188,7 @@ public final class Dataset implements Source, Input {
 
     /** The number that a column has in a file; negative if the file does not store it. */
     public int storedColumn(DataFile file, int column) {
-        return file.origin(whole.projection.columns()[column]).storedColumn();
+        return Origin.storedColumn(file.origin(whole.projection.columns()[column]));
     }
 
     @Override

@@ -86,7 +86,7 @@ final class Family {
 
     /** The column of these files that gives one of the table's, as it is or widened, or -1. */
     int storedColumn(int column) {
-        return origins.get(column).storedColumn();
+        return Origin.storedColumn(origins.get(column));
     }
 
     /** The reverse of {@link #storedColumn}. */

@@ -12,8 +12,8 @@ public sealed interface Origin {
     Absent NULL = new Absent(-1, 0, new int[] {0});
 
     /** The column of the file that is read as it is or widened, or -1. */
-    default int storedColumn() {
-        return this instanceof Stored stored ? stored.column() : -1;
+    static int storedColumn(Origin origin) {
+        return origin instanceof Stored stored ? stored.column() : -1;
     }
 
     /** A column of the file. {@code levels} is null where they are the same, and so is {@code widening} for values. */
