@@ -135,7 +135,7 @@ final class Rewrite {
     RewriteReport run() {
         List<String> locations = inputs.stream().map(Path::toString).toList();
         RewriteSettings settings = new RewriteSettings(
-                new InputSettings(locations, columns, null, null, memory, threads, null),
+                new InputSettings(locations, columns, null, null, memory, threads, null, null, null),
                 output.toString(),
                 FileKind.PARQUET,
                 keySettings,

@@ -27,16 +27,4 @@ public record InputSettings(
         int threads,
         @Nullable Path tempDirectory,
         @Nullable Scheduler scheduler,
-        @Nullable Executor executor) {
-    /** For a job in this process alone. */
-    public InputSettings(
-            List<String> inputs,
-            List<String> columns,
-            @Nullable String where,
-            @Nullable String sourceColumn,
-            long memory,
-            int threads,
-            @Nullable Path tempDirectory) {
-        this(inputs, columns, where, sourceColumn, memory, threads, tempDirectory, null, null);
-    }
-}
+        @Nullable Executor executor) {}

@@ -28,7 +28,7 @@ class VerifyJobTest {
 
     @Test
     void aStagedOutputThatDiffersStopsItsJob() {
-        InputSettings input = new InputSettings(List.of(SAMPLE), List.of(), null, null, 64 << 20, 2, null);
+        InputSettings input = new InputSettings(List.of(SAMPLE), List.of(), null, null, 64 << 20, 2, null, null, null);
         List<KeySetting> order = List.of(new KeySetting(List.of("l_tax"), false, false, false));
         assertThatThrownBy(() -> Jobs.run(input, new LocalStorage(), Meter.SILENT, resources -> {
                     Dataset unsorted = Jobs.open(input, resources);
