@@ -113,13 +113,15 @@ public final class Binaries implements Values {
     public void append(Binaries source, int[] indexes, int from, int count) {
         reserveStarts(count);
         longest = Math.max(longest, source.longest);
+        int[] offsets = arena.ints(Math.min(BATCH, count));
         for (int done = 0; done < count; done += BATCH) {
             if (width > 0 && width <= 2 * Long.BYTES) {
                 gatherShort(source, indexes, from + done, Math.min(BATCH, count - done));
             } else {
-                gather(source, indexes, from + done, Math.min(BATCH, count - done));
+                gather(source, indexes, from + done, Math.min(BATCH, count - done), offsets);
             }
         }
+        arena.release(offsets);
     }
 
     @Override
@@ -164,45 +166,50 @@ public final class Binaries implements Values {
         size += count;
     }
 
-    /** Two passes, so that the cache misses on the starts overlap, and then those on the bytes. */
-    private void gather(Binaries source, int[] indexes, int from, int count) {
-        int[] origin = source.starts;
+    /** In passes, so that the cache misses on the starts overlap, and then those on the bytes. */
+    private void gather(Binaries source, int[] indexes, int from, int count, int[] offsets) {
+        long length = locate(source.starts, indexes, from, count, offsets) - starts[size];
+        byte[] target = bytes.reserve(length);
+        if (source.bytes.size() > CACHED_BYTES) {
+            touched += touch(source.data(), offsets, count);
+        }
+        copy(source.data(), offsets, count, target);
+        bytes.advance((int) length);
+        size += count;
+    }
+
+    /** Finds where some values start in their source and will start here, and returns where they will end. */
+    private long locate(int[] origin, int[] indexes, int from, int count, int[] offsets) {
         int[] target = starts;
         int at = size;
         long end = target[at];
         for (int i = 0; i < count; i++) {
             int index = indexes[from + i];
-            end += origin[index + 1] - origin[index];
+            int offset = origin[index];
+            offsets[i] = offset;
+            end += origin[index + 1] - offset;
             target[at + i + 1] = (int) end;
         }
-        byte[] out = bytes.reserve(end - target[at]);
-        byte[] in = source.data();
-        if (source.bytes.size() > CACHED_BYTES) {
-            touched += touch(in, origin, indexes, from, count);
-        }
-        if (source.longest <= Arena.PADDING) {
-            // Copying the same length every time spares a mispredicted branch; the next value covers the excess.
-            int length = source.longest;
-            for (int i = 0; i < count; i++) {
-                System.arraycopy(in, origin[indexes[from + i]], out, target[at + i], length);
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                System.arraycopy(
-                        in, origin[indexes[from + i]], out, target[at + i], target[at + i + 1] - target[at + i]);
-            }
-        }
-        bytes.advance((int) (end - target[at]));
-        size += count;
+        return end;
     }
 
     /** Reads both ends of some values. Java has no prefetch, but these loads miss the cache side by side. */
-    private static int touch(byte[] data, int[] starts, int[] indexes, int from, int count) {
+    private int touch(byte[] data, int[] offsets, int count) {
+        int[] target = starts;
         int sum = 0;
-        for (int i = from; i < from + count; i++) {
-            sum += data[starts[indexes[i]]] + data[starts[indexes[i] + 1]];
+        for (int i = 0, at = size; i < count; i++) {
+            sum += data[offsets[i]] + data[offsets[i] + target[at + i + 1] - target[at + i]];
         }
         return sum;
+    }
+
+    /** Lengths are rounded up into the padding, which spares a mispredicted branch. The next value covers the excess. */
+    private void copy(byte[] data, int[] offsets, int count, byte[] out) {
+        int[] target = starts;
+        for (int i = 0, at = size; i < count; i++) {
+            int length = target[at + i + 1] - target[at + i];
+            System.arraycopy(data, offsets[i], out, target[at + i], (length + Arena.PADDING - 1) & -Arena.PADDING);
+        }
     }
 
     /** Records the starts of {@code count} PLAIN values as if they followed ours, and returns their total length. */

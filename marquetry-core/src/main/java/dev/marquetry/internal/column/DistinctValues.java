@@ -14,9 +14,6 @@ public final class DistinctValues {
     /** The place of an empty slot, and the code of an unknown value. */
     static final int NONE = -1;
 
-    /** A table of this many bits stays in the second-level cache. */
-    private static final int CACHED_BITS = 14;
-
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
     /** Drawn anew for each table, so that no file can be made to collide. Codes do not depend on it. */
@@ -26,9 +23,6 @@ public final class DistinctValues {
     private final Values entries;
     private long[] slots;
     private int bits;
-
-    @SuppressWarnings("UnusedVariable")
-    private int lastTouched;
 
     /** An empty table, which appends each new value to the empty {@code entries}. */
     public DistinctValues(Values entries, int expected, Arena arena) {
@@ -66,14 +60,7 @@ public final class DistinctValues {
      */
     void find(Binaries source, int from, int count, long[] target) {
         hash(source, from, count, target);
-        boolean cached = bits <= CACHED_BITS;
-        int touched = cached ? 0 : touchSlots(target, count);
         guess(target, count);
-        touched += cached ? 0 : touchEntries(target, count);
-        // Keeps the compiler from removing the loads. Threads may race on it.
-        if (touched == (int) seed) {
-            lastTouched = touched;
-        }
         confirm(source, from, count, target);
     }
 
@@ -107,26 +94,6 @@ public final class DistinctValues {
         for (int i = 0; i < count; i++) {
             target[i] = wordOf(data, source.offset(from + i), source.length(from + i));
         }
-    }
-
-    /** Java has no prefetch, but loads that nothing waits for miss the cache side by side. */
-    private int touchSlots(long[] words, int count) {
-        long[] table = slots;
-        int sum = 0;
-        for (int i = 0; i < count; i++) {
-            sum += (int) table[slotOf(words[i])];
-        }
-        return sum;
-    }
-
-    private int touchEntries(long[] places, int count) {
-        byte[] data = ((Binaries) entries).data();
-        int sum = 0;
-        for (int i = 0; i < count; i++) {
-            int start = Math.max(0, (int) (places[i] >> Integer.SIZE));
-            sum += data[start] + data[start + 2 * Long.BYTES];
-        }
-        return sum;
     }
 
     /** Replaces each word with the place of the first slot that has it. */

@@ -58,7 +58,7 @@ class RowSorterTest {
     private static final class Table {
         final List<Key> keys = new ArrayList<>();
         final List<Vector> vectors = new ArrayList<>();
-        Comparator<Integer> order = (left, right) -> 0;
+        Comparator<Integer> order = Comparator.comparingInt(row -> 0);
         private final Random random;
         private final int size;
         private final Budget budget;

@@ -1,4 +1,5 @@
 package dev.marquetry.internal.parquet.write;
+import dev.marquetry.internal.parquet.encoding.LevelEncoder;
 
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Runs;
@@ -33,6 +34,9 @@ public final class ChunkWriter {
     private static final int PAGE_ROWS = 32 * 1024;
 
     private static final int PAGE_BYTES = 1 << 20;
+
+    /** Readers unpack a packed run whole, so none is longer than this. */
+    private static final int LEVEL_STEP = 4096;
 
     private final Vector vector;
     private final ChunkOptions options;
@@ -155,19 +159,16 @@ public final class ChunkWriter {
         int lengthAt = page.size();
         page.writeLittleEndian(0, Integer.BYTES);
         Runs runs = levels.runs();
-        long[] batch = arena.longs(Values.BATCH);
         for (int position = from, count; position < to; position += count) {
             if (runs != null) {
                 int run = runs.find(position);
                 count = Math.min(to, runs.end(run)) - position;
                 HybridEncoder.repeat(runs.value(run), count, Bytes.bitWidth(max), page);
             } else {
-                count = Math.min(Values.BATCH, to - position);
-                levels.read(position, count, batch);
-                HybridEncoder.encode(batch, count, Bytes.bitWidth(max), page);
+                count = Math.min(LEVEL_STEP, to - position);
+                LevelEncoder.encode(levels.levels(arena), position, position + count, Bytes.bitWidth(max), page);
             }
         }
-        arena.release(batch);
         Bytes.putInt(page.array(), lengthAt, page.size() - lengthAt - Integer.BYTES);
     }
 

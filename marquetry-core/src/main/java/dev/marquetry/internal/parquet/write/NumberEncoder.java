@@ -85,6 +85,8 @@ final class NumberEncoder implements ValueEncoder {
             for (int i = 0; i < count; i++) {
                 Bytes.putLong(data, position + i * width, Long.reverseBytes(batch[i] << spare));
             }
+        } else if (width == Long.BYTES) {
+            Bytes.putLongs(data, position, count, batch);
         } else {
             for (int i = 0; i < count; i++) {
                 Bytes.putLong(data, position + i * width, batch[i]);
