@@ -1,4 +1,5 @@
 package dev.marquetry.arrow.internal;
+import dev.marquetry.internal.column.Selection;
 
 import dev.marquetry.arrow.internal.ipc.Chunk;
 import dev.marquetry.arrow.internal.ipc.FileHead;
@@ -63,11 +64,11 @@ final class ArrowFormat implements FileFormat {
     }
 
     @Override
-    public EncodedChunk encode(Vector rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena) {
+    public EncodedChunk encode(Vector column, Selection rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena) {
         int leaf = options.column().index();
         try {
             return Chunk.write(
-                    out -> exports.fieldWith(leaf).writeLeaf(leaf, rows, out, arena),
+                    out -> exports.fieldWith(leaf).writeLeaf(leaf, column.select(rows, arena), out, arena),
                     options.compression(),
                     codecs,
                     tape,

@@ -214,9 +214,11 @@ public final class Vector {
 
     /** The selected rows: a copy in {@code target}, or this vector if that would be the same. */
     public Vector select(Selection chosen, Arena target) {
-        if (chosen.isIdentity(rows)) {
-            return this;
-        }
+        return chosen.isIdentity(rows) ? this : select(chosen, values(), target);
+    }
+
+    /** A copy of the selected rows, with some stand-ins, one for each value, in place of the values. */
+    public Vector select(Selection chosen, Values standIns, Arena target) {
         int[] newStarts = entries() == rows ? null : target.ints(chosen.size() + 1L);
         try (Arena scratch = target.open()) {
             Selection entries = newStarts == null ? chosen : chosen.children(entryStarts(), newStarts, scratch);
@@ -232,7 +234,7 @@ public final class Vector {
             } else if (valueCount() < entries() && entries instanceof Selection.Ranges ranges) {
                 kept = defined().among(ranges, scratch);
             }
-            selected.values = values().select(kept, target);
+            selected.values = standIns.select(kept, target);
             selected.rows = chosen.size();
             selected.entryStarts = newStarts;
             return selected;

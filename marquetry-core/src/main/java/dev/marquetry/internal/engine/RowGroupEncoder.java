@@ -74,9 +74,7 @@ final class RowGroupEncoder {
             Vector joined = batch.join(column, columnArena);
             for (int i = 0; i < orders.size(); i++) {
                 try (Arena arena = columnArena.open()) {
-                    Vector rows = joined.select(orders.get(i), arena);
-                    chunks[i][output] =
-                            format.encode(rows, options, context.resources().codecs(), tape, arena);
+                    chunks[i][output] = format.encode(joined, orders.get(i), options, context.resources().codecs(), tape, arena);
                 }
             }
         } catch (Failure failure) {

@@ -1,4 +1,5 @@
 package dev.marquetry.internal.format;
+import dev.marquetry.internal.column.Selection;
 
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
@@ -9,8 +10,8 @@ import dev.marquetry.internal.tape.Tape;
 
 /** How the ordered rows of one output become files: chunks that do not know their position, then files of these. */
 public interface FileFormat extends AutoCloseable {
-    /** Appends one column of a row group to a tape. Thread-safe. */
-    EncodedChunk encode(Vector rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena);
+    /** Appends a row group's rows of one column to a tape, in the selection's order. Thread-safe. */
+    EncodedChunk encode(Vector column, Selection rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena);
 
     /** No file without row groups is larger. */
     long emptyFileBytes();

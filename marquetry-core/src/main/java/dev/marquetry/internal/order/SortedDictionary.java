@@ -1,4 +1,5 @@
 package dev.marquetry.internal.order;
+import java.util.Collections;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
@@ -104,8 +105,8 @@ public final class SortedDictionary {
             return settled;
         }
         SortedDictionary own = of(values, order, arena);
-        if (order == SortOrder.DECIMAL || order.isFloatingPoint()) {
-            own.joinTies(Key.ascending(0, order), Vector.of(own.entries, arena));
+        if (hasTies(order)) {
+ own.joinTies(Key.ascending(0, order), Vector.of(own.entries, arena));
         }
         return own.keys.translate(own.placeOfKey, 0, own.entries.size(), arena);
     }
@@ -122,18 +123,23 @@ public final class SortedDictionary {
         return entries;
     }
 
-    /** The runs of the sequence, if it is in runs; {@link #placeOf} takes their values. */
-    public @Nullable Runs runs() {
-        return keys.runs();
+    /** A number that stands for each value of the sequence. Those that are selected from these still do. */
+    public Integers keys() {
+        return keys;
     }
 
-    public int placeOf(long runValue) {
-        return placeOfKey[(int) (runValue - keys.min())];
+    public int placeOf(long key) {
+        return placeOfKey[(int) (key - keys.min())];
     }
 
     /** Puts the places of {@code count} values at the start of {@code target}. */
     public void readPlaces(int from, int count, long[] target) {
-        keys.lookUp(from, count, placeOfKey, 0, target);
+        readPlaces(keys, from, count, target);
+    }
+
+    /** The same for a selection of the {@link #keys}. */
+    public void readPlaces(Integers selected, int from, int count, long[] target) {
+        selected.lookUp(from, count, placeOfKey, (int) (selected.min() - keys.min()), target);
     }
 
     private void joinTies(Key key, Vector sorted) {
@@ -156,14 +162,17 @@ public final class SortedDictionary {
         }
     }
 
-    /** Both zeros, and all NaNs, are told apart by their bits, so that their places do not depend on their codes. */
+    /** Equal values are told apart by their bits, so that their places do not depend on which came first. */
     private static int[] sort(Values values, SortOrder order, Arena arena) {
-        Vector vector = Vector.of(values, arena);
         Key key = Key.ascending(0, order);
-        return order.isFloatingPoint()
-                ? RowSorter.indexes(
-                        List.of(key, Key.ascending(0, SortOrder.SIGNED)), List.of(vector, vector), values.size(), arena)
-                : RowSorter.indexes(List.of(key), List.of(vector), values.size(), arena);
+        Key bits = Key.ascending(0, values instanceof Binaries ? SortOrder.BYTES : SortOrder.SIGNED);
+        List<Key> keys = hasTies(order) ? List.of(key, bits) : List.of(key);
+        return RowSorter.indexes(keys, Collections.nCopies(keys.size(), Vector.of(values, arena)), values.size(), arena);
+    }
+
+    /** Both zeros are equal, as are all NaNs, and decimals that are spelled in different lengths. */
+    private static boolean hasTies(SortOrder order) {
+        return order == SortOrder.DECIMAL || order.isFloatingPoint();
     }
 
     private static Selection inOrder(int[] sorted, Values values) {

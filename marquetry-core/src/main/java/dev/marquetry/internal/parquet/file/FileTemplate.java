@@ -1,4 +1,5 @@
 package dev.marquetry.internal.parquet.file;
+import dev.marquetry.internal.column.Selection;
 
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.format.EncodedChunk;
@@ -62,9 +63,9 @@ public final class FileTemplate implements FileFormat {
     }
 
     @Override
-    public EncodedChunk encode(Vector rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena) {
+    public EncodedChunk encode(Vector column, Selection rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena) {
         long position = tape.length();
-        WrittenChunk chunk = ChunkWriter.write(rows, options, codecs, tape, arena);
+        WrittenChunk chunk = ChunkWriter.write(column, rows, options, codecs, tape, arena);
         return new ParquetChunk(chunk, tape, position, (int) (tape.length() - position - chunk.compressedSize()));
     }
 

@@ -1,4 +1,5 @@
 package dev.marquetry.internal.parquet.write;
+import dev.marquetry.internal.column.Values;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.memory.Arena;
@@ -11,19 +12,50 @@ import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.SortOrder;
 
 /** Binary values as PLAIN or in one of the two delta encodings. */
-record BinaryEncoder(Column column, Binaries values, Encoding encoding, Arena arena) implements ValueEncoder {
+final class BinaryEncoder implements ValueEncoder {
+    private final Column column;
+    private final Binaries source;
+    private final Encoding encoding;
+    private final Arena arena;
+
+    /** The extremes of each range, which outlive the values that it was of. */
+    private final Binaries kept;
+
+    BinaryEncoder(Column column, Binaries source, Encoding encoding, Arena arena) {
+        this.column = column;
+        this.source = source;
+        this.encoding = encoding;
+        this.arena = arena;
+        this.kept = new Binaries(0, 0, arena);
+    }
+
+    @Override
+    public Encoding encoding() {
+        return encoding;
+    }
+
+    @Override
+    public Binaries source() {
+        return source;
+    }
+
     @Override
     public Bounds bounds() {
-        return new BinaryBounds(column, values);
+        return new BinaryBounds(column, kept);
     }
 
     @Override
-    public long size(int from, int to) {
-        return (long) values.start(to) - values.start(from);
+    public long size(Values values, int from, int to) {
+        return (long) ((Binaries) values).start(to) - ((Binaries) values).start(from);
     }
 
     @Override
-    public Extremes encode(int from, int to, ByteSink page) {
+    public Extremes encode(Values values, int from, int to, ByteSink page) {
+        write((Binaries) values, from, to, page);
+        return from < to && Bounds.exist(column) ? extremes((Binaries) values, from, to) : new Extremes(0, 0, 0);
+    }
+
+    private void write(Binaries values, int from, int to, ByteSink page) {
         int length = values.start(to) - values.start(from);
         if (encoding == Encoding.PLAIN) {
             page.write(values.data(), values.start(from), length);
@@ -37,32 +69,38 @@ record BinaryEncoder(Column column, Binaries values, Encoding encoding, Arena ar
                 }
             }
         }
-        return from < to && Bounds.exist(column) ? extremes(from, to) : new Extremes(from, from, 0);
-    }
+        }
 
     /** The first word past what all values start with settles nearly every comparison. */
-    private Extremes extremes(int from, int to) {
+    private Extremes extremes(Binaries values, int from, int to) {
         SortOrder order = column.order();
-        int depth = BinaryWords.isBytewise(order) ? commonLength(from, to) : 0;
+        int depth = BinaryWords.isBytewise(order) ? commonLength(values, from, to) : 0;
         int min = from;
         int max = from;
         long minWord = BinaryWords.of(order, values, from, depth);
         long maxWord = minWord;
         for (int i = from + 1; i < to; i++) {
             long word = BinaryWords.of(order, values, i, depth);
-            if (word >= maxWord && (word > maxWord || compareTies(word, i, max) > 0)) {
+            if (word >= maxWord && (word > maxWord || compareTies(values, word, i, max) > 0)) {
                 max = i;
                 maxWord = word;
-            } else if (word <= minWord && (word < minWord || compareTies(word, i, min) < 0)) {
+            } else if (word <= minWord && (word < minWord || compareTies(values, word, i, min) < 0)) {
                 min = i;
                 minWord = word;
             }
         }
-        return new Extremes(min, max, 0);
+        return new Extremes(keep(values, min), keep(values, max), 0);
+    }
+
+    /** Of bytes too long to be a bound, only a start that is still too long matters. */
+    private int keep(Binaries values, int index) {
+        int most = BinaryWords.isBytewise(column.order()) ? BinaryBounds.LONGEST + 1 : Integer.MAX_VALUE;
+        kept.append(values.data(), values.offset(index), Math.min(most, values.length(index)));
+        return kept.size() - 1;
     }
 
     /** The last value is tried first, since in a sorted page it differs soonest. */
-    private int commonLength(int from, int to) {
+    private static int commonLength(Binaries values, int from, int to) {
         int common = values.length(from);
         for (int i = to - 1; i > from && common >= BinaryWords.LEAST_PREFIX; i--) {
             common = BinaryWords.commonLength(values, from, i, 0, common);
@@ -70,7 +108,7 @@ record BinaryEncoder(Column column, Binaries values, Encoding encoding, Arena ar
         return common >= BinaryWords.LEAST_PREFIX ? common : 0;
     }
 
-    private int compareTies(long word, int left, int right) {
+    private int compareTies(Binaries values, long word, int left, int right) {
         return BinaryWords.continues(word) ? BinaryWords.compare(column.order(), values, left, values, right) : 0;
     }
 }

@@ -1,4 +1,5 @@
 package dev.marquetry.internal.parquet.write;
+import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.parquet.encoding.LevelEncoder;
 
 import dev.marquetry.internal.column.Integers;
@@ -27,7 +28,8 @@ import java.util.zip.CRC32;
 
 /**
  * Writes a vector as one chunk of checksummed v1 pages that begin at rows, followed by its Bloom filter if it has one.
- * The bytes do not depend on where in a file they will lie.
+ * The bytes do not depend on where in a file they will lie. Rows are put in order a page at a time, so they are
+ * still in cache when they are encoded, and the chunk never stands in memory a second time.
  */
 public final class ChunkWriter {
     /** Small enough for readers to skip by, and for a page of numbers to stay in cache until it is compressed. */
@@ -35,10 +37,13 @@ public final class ChunkWriter {
 
     private static final int PAGE_BYTES = 1 << 20;
 
+    /** Rows are gathered for this much of a page, so that longer ones than the average seldom need a second. */
+    private static final double USUAL_FILL = 0.9;
+
     /** Readers unpack a packed run whole, so none is longer than this. */
     private static final int LEVEL_STEP = 4096;
 
-    private final Vector vector;
+    private final Vector chunk; private final Selection order;
     private final ChunkOptions options;
     private final Column column;
     private final Codecs codecs;
@@ -49,27 +54,33 @@ public final class ChunkWriter {
     private final ByteSink page;
     private final ByteSink compressed;
     private final ByteSink header;
-    private long uncompressedSize;
+    private final ChunkStatistics statistics; private long uncompressedSize; private long plainBytes;
 
-    private ChunkWriter(Vector vector, ChunkOptions options, Codecs codecs, OutputFile output, Arena arena) {
-        this.vector = vector;
+    private ChunkWriter(Vector chunk, Selection order, ChunkOptions options, Codecs codecs, OutputFile output, Arena arena) {
+        this.chunk = chunk; this.order = order;
         this.options = options;
         this.column = options.column();
         this.codecs = codecs;
         this.output = output;
         this.arena = arena;
-        this.encoder = EncodingChoice.of(vector, options, codecs, arena);
-        this.dataCompressor = new PageCompressor(codecs, options.compression(), pageBytes(0, vector.rows()));
+        this.encoder = EncodingChoice.of(chunk, order, options, codecs, arena); this.statistics = new ChunkStatistics(column, encoder.bounds());
+        this.dataCompressor = new PageCompressor(codecs, options.compression(), pageBytes(chunk, encoder.source(), 0, chunk.rows()));
         this.page = new ByteSink(arena);
         this.compressed = new ByteSink(arena);
         this.header = new ByteSink(arena);
     }
 
-    /** Appends the chunk of a vector that has rows. Whatever follows the chunk's own size is its Bloom filter. */
+    /** Appends the chunk of some selected rows, at least one. Whatever follows the chunk's own size is its Bloom filter. */
     public static WrittenChunk write(
-            Vector vector, ChunkOptions options, Codecs codecs, OutputFile output, Arena parent) {
+            Vector vector, Selection order, ChunkOptions options, Codecs codecs, OutputFile output, Arena parent) {
         try (Arena arena = parent.open()) {
-            return new ChunkWriter(vector, options, codecs, output, arena).write();
+            // The encoding is chosen by all the values of a vector, so it must hold no others.
+            boolean whole = order.size() == vector.rows();
+            return new ChunkWriter(
+                            whole ? vector : vector.select(order, arena),
+                            whole ? order : Selection.range(0, order.size()),
+                            options, codecs, output, arena)
+                    .write();
         }
     }
 
@@ -77,7 +88,7 @@ public final class ChunkWriter {
         List<PageEncodingCount> pageCounts = new ArrayList<>(2);
         int dictionarySize = 0;
         if (encoder instanceof DictionaryEncoder dictionary) {
-            int entries = dictionary.encodeEntries(page, arena);
+            int entries = dictionary.encodeEntries(page);
             dictionarySize = flush(
                     new PageCompressor(codecs, options.compression(), page.size()),
                     PageType.DICTIONARY,
@@ -85,12 +96,7 @@ public final class ChunkWriter {
                     Encoding.PLAIN);
             pageCounts.add(new PageEncodingCount(true, Encoding.PLAIN, 1));
         }
-        ChunkStatistics statistics = new ChunkStatistics(column, encoder.bounds());
-        long plainBytes = 0;
-        for (int from = 0, to; from < vector.rows(); from = to) {
-            to = pageEnd(from);
-            plainBytes += writeDataPage(from, to, statistics);
-        }
+        writeDataPages();
         pageCounts.add(new PageEncodingCount(
                 false, encoder.encoding(), statistics.pages().size()));
         if (options.bloomFilter()) {
@@ -100,30 +106,52 @@ public final class ChunkWriter {
                 column,
                 options.compression().codec(),
                 pageCounts,
-                vector.entries(),
+                chunk.entries(),
                 uncompressedSize,
                 dictionarySize,
                 statistics.pages(),
                 statistics.boundaryOrder(),
                 statistics.statistics(),
-                column.type() == PhysicalType.BYTE_ARRAY ? plainBytes - (long) Integer.BYTES * vector.valueCount() : -1,
+                column.type() == PhysicalType.BYTE_ARRAY ? plainBytes - (long) Integer.BYTES * chunk.valueCount() : -1,
                 options.keyValues());
     }
 
-    private int pageEnd(int from) {
+    private void writeDataPages() {
         // Pages of one repeated value would all have the same bounds, so one page serves readers as well.
-        boolean uniform = vector.isDense() && encoder instanceof DictionaryEncoder only && only.entryCount() == 1;
-        if (uniform) {
-            return vector.rows();
+        if (chunk.isDense() && encoder instanceof DictionaryEncoder only && only.entryCount() == 1) {
+            writeDataPage(chunk, encoder.source(), 0, chunk.rows());
+        } else if (order.isIdentity(chunk.rows())) {
+            writeDataPages(chunk, encoder.source());
+        } else {
+            double rowBytes = (double) pageBytes(chunk, encoder.source(), 0, chunk.rows()) / chunk.rows();
+            int step = (int) Math.max(1, Math.min(PAGE_ROWS, USUAL_FILL * PAGE_BYTES / rowBytes));
+            for (int from = 0; from < chunk.rows(); from += step) {
+                try (Arena scratch = arena.open()) {
+                    Selection next = order.slice(from, Math.min(step, chunk.rows() - from), scratch);
+                    Vector rows = chunk.select(next, encoder.source(), scratch);
+                    writeDataPages(rows, rows.values());
+                }
+            }
         }
+    }
+
+    /** Writes rows that are in order, whose {@code values} are in the encoder's terms. */
+    private void writeDataPages(Vector vector, Values values) {
+        for (int from = 0, to; from < vector.rows(); from = to) {
+            to = pageEnd(vector, values, from);
+            writeDataPage(vector, values, from, to);
+        }
+    }
+
+    private int pageEnd(Vector vector, Values values, int from) {
         int fits = from + 1;
         int tooMany = (int) Math.min(vector.rows(), (long) from + PAGE_ROWS);
-        if (pageBytes(from, tooMany) <= PAGE_BYTES) {
+        if (pageBytes(vector, values, from, tooMany) <= PAGE_BYTES) {
             return tooMany;
         }
         while (fits + 1 < tooMany) {
             int middle = (fits + tooMany) >>> 1;
-            if (pageBytes(from, middle) <= PAGE_BYTES) {
+            if (pageBytes(vector, values, from, middle) <= PAGE_BYTES) {
                 fits = middle;
             } else {
                 tooMany = middle;
@@ -132,24 +160,23 @@ public final class ChunkWriter {
         return fits;
     }
 
-    private long pageBytes(int from, int to) {
-        return encoder.size(vector.valueStart(from), vector.valueStart(to))
+    private long pageBytes(Vector vector, Values values, int from, int to) {
+        return encoder.size(values,vector.valueStart(from), vector.valueStart(to))
                 + (vector.entryStart(to) - vector.entryStart(from)) / 4;
     }
 
-    /** Writes a range of rows, and returns the PLAIN size of their values if those are binary. */
-    private long writeDataPage(int fromRow, int toRow, ChunkStatistics statistics) {
+    private void writeDataPage(Vector vector, Values values, int fromRow, int toRow) {
         int firstEntry = vector.entryStart(fromRow);
         int entries = vector.entryStart(toRow) - firstEntry;
         int from = vector.valueStart(fromRow);
         int to = vector.valueStart(toRow);
-        page.reserve(pageBytes(fromRow, toRow));
+        page.reserve(pageBytes(vector, values, fromRow, toRow));
         writeLevels(vector.repetitions(), column.maxRepetition(), firstEntry, firstEntry + entries);
         writeLevels(vector.definitions(), column.maxDefinition(), firstEntry, firstEntry + entries);
-        ValueEncoder.Extremes extremes = encoder.encode(from, to, page);
+        ValueEncoder.Extremes extremes = encoder.encode(values, from, to, page);
         int size = flush(dataCompressor, PageType.DATA, entries, encoder.encoding());
         statistics.addPage(size, toRow - fromRow, entries, to - from, extremes);
-        return encoder instanceof DictionaryEncoder dictionary ? dictionary.plainBytes() : encoder.size(from, to);
+        plainBytes += encoder instanceof DictionaryEncoder dictionary ? dictionary.plainBytes() : encoder.size(values, from, to);
     }
 
     private void writeLevels(Integers levels, int max, int from, int to) {
@@ -188,12 +215,11 @@ public final class ChunkWriter {
     }
 
     private void writeBloomFilter() {
-        Values distinct = encoder instanceof DictionaryEncoder dictionary ? dictionary.entries() : vector.decoded();
-        ValueEncoder plain = EncodingChoice.direct(column, distinct, Encoding.PLAIN, arena);
+        Values distinct = encoder instanceof DictionaryEncoder dictionary ? dictionary.entries() : encoder.source();
         BloomFilter filter = BloomFilter.forDistinctValues(distinct.size(), arena);
         for (int from = 0; from < distinct.size(); from += Values.BATCH) {
             int to = Math.min(distinct.size(), from + Values.BATCH);
-            plain.encode(from, to, page);
+            EncodingChoice.writePlain(column, distinct, from, to, page, arena);
             filter.addPlain(column, new ByteSource(page.array(), 0, page.size()), to - from);
             page.truncate(0);
         }

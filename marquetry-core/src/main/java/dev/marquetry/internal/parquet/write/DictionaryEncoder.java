@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class DictionaryEncoder implements ValueEncoder {
     private final Column column;
     private final SortedDictionary dictionary;
-    private final ValueEncoder entryEncoder;
+    private final Arena arena;
     private final int bitWidth;
     private final long[] batch;
 
@@ -44,7 +44,7 @@ final class DictionaryEncoder implements ValueEncoder {
     DictionaryEncoder(Column column, SortedDictionary dictionary, @Nullable Categories categories, Arena arena) {
         this.column = column;
         this.dictionary = dictionary;
-        this.entryEncoder = EncodingChoice.direct(column, dictionary.entries(), Encoding.PLAIN, arena);
+        this.arena = arena;
         if (categories == null) {
             this.listed = dictionary.entries();
             this.positionOfPlace = null;
@@ -75,8 +75,8 @@ final class DictionaryEncoder implements ValueEncoder {
     }
 
     /** Writes the body of the dictionary page, and returns the number of its entries. */
-    int encodeEntries(ByteSink page, Arena arena) {
-        EncodingChoice.direct(column, listed, Encoding.PLAIN, arena).encode(0, listed.size(), page);
+    int encodeEntries(ByteSink page) {
+        EncodingChoice.writePlain(column, listed, 0, listed.size(), page, arena);
         return listed.size();
     }
 
@@ -84,7 +84,7 @@ final class DictionaryEncoder implements ValueEncoder {
     double encodeSomeEntries(int most, ByteSink page) {
         int count = Math.min(most, entryCount());
         int from = (entryCount() - count) / 2;
-        entryEncoder.encode(from, from + count, page);
+        EncodingChoice.writePlain(column, entries(), from, from + count, page, arena);
         return (double) entryCount() / count;
     }
 
@@ -99,22 +99,27 @@ final class DictionaryEncoder implements ValueEncoder {
     }
 
     @Override
+    public Integers source() {
+        return dictionary.keys();
+    }
+
+    @Override
     public Bounds bounds() {
-        return entryEncoder.bounds();
+        return entries() instanceof Binaries sorted ? new BinaryBounds(column, sorted) : new NumberBounds(column);
     }
 
     @Override
-    public long size(int from, int to) {
-        return dictionary.runs() != null ? 0L : (long) (to - from) * bitWidth / Byte.SIZE;
+    public long size(Values keys, int from, int to) {
+        return ((Integers) keys).runs() != null ? 0L : (long) (to - from) * bitWidth / Byte.SIZE;
     }
 
     @Override
-    public Extremes encode(int from, int to, ByteSink page) {
+    public Extremes encode(Values values, int from, int to, ByteSink page) { Integers keys = (Integers) values;
         places = new Extent(entryCount() - 1L, 0);
         nanCount = 0;
         plainBytes = 0;
         page.writeByte(bitWidth);
-        Runs runs = dictionary.runs();
+        Runs runs = keys.runs();
         for (int position = from, count; position < to; position += count) {
             if (runs != null) {
                 int run = runs.find(position);
@@ -125,7 +130,7 @@ final class DictionaryEncoder implements ValueEncoder {
                 HybridEncoder.repeat(batch[0], count, bitWidth, page);
             } else {
                 count = Math.min(Values.BATCH, to - position);
-                dictionary.readPlaces(position, count, batch);
+                dictionary.readPlaces(keys, position, count, batch);
                 observe(count, 1);
                 toPositions(count);
                 HybridEncoder.encode(batch, count, bitWidth, page);

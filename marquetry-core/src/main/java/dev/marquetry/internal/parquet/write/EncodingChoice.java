@@ -1,4 +1,5 @@
 package dev.marquetry.internal.parquet.write;
+import dev.marquetry.internal.column.Selection;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Categories;
@@ -39,7 +40,8 @@ final class EncodingChoice {
 
     private EncodingChoice() {}
 
-    static ValueEncoder of(Vector vector, ChunkOptions options, Codecs codecs, Arena arena) {
+    /** The encoder for all rows of a vector, which are to be written in some order. */
+ static ValueEncoder of(Vector vector, Selection order, ChunkOptions options, Codecs codecs, Arena arena) {
         Column column = options.column();
         Categories categories = options.categories();
         if (categories != null) {
@@ -71,11 +73,19 @@ final class EncodingChoice {
         }
         return candidates.size() == 1 || values.size() == 0
                 ? plain
-                : smallest(candidates, plain, values.size(), options, codecs, arena);
+                : smallest(candidates, plain, vector, order, options, codecs, arena);
     }
 
-    /** An encoder that needs no dictionary, for {@link Integers} or {@link Binaries}. */
-    static ValueEncoder direct(Column column, Values values, Encoding encoding, Arena arena) {
+    /** Appends a range of {@link Integers} or {@link Binaries} in their PLAIN form. */
+    static void writePlain(Column column, Values values, int from, int to, ByteSink page, Arena arena) {
+        if (values instanceof Binaries binaries) {
+            page.write(binaries.data(), binaries.start(from), binaries.start(to) - binaries.start(from));
+        } else {
+            direct(column, values, Encoding.PLAIN, arena).encode(values, from, to, page);
+        }
+    }
+
+    private static ValueEncoder direct(Column column, Values values, Encoding encoding, Arena arena) {
         return values instanceof Binaries binaries
                 ? new BinaryEncoder(column, binaries, encoding, arena)
                 : new NumberEncoder(column, (Integers) values, encoding, arena);
@@ -98,22 +108,25 @@ final class EncodingChoice {
     private static ValueEncoder smallest(
             List<ValueEncoder> candidates,
             ValueEncoder plain,
-            int count,
-            ChunkOptions options,
+            Vector vector, Selection order, ChunkOptions options,
             Codecs codecs,
             Arena arena) {
-        int length = Math.min(count, Math.max(512, Math.min(SAMPLE_VALUES, count / 8)));
-        int from = (count - length) / 2;
-        while (length > 1 && plain.size(from, from + length) > SAMPLE_BYTES) {
-            length /= 2;
-        }
+        int count = vector.valueCount();
+        double fitting = (double) SAMPLE_BYTES * count / Math.max(1, plain.size(plain.source(), 0, count));
+        int wanted = (int) Math.ceil(Math.min(fitting, Math.min(count, Math.max(512, Math.min(SAMPLE_VALUES, count / 8)))));
+        int rows = (int) Math.min(order.size(), (long) wanted * order.size() / count + 1);
         ValueEncoder best = plain;
         double bestSize = Double.MAX_VALUE;
         try (Arena scratch = arena.open()) {
             ByteSink page = new ByteSink(scratch);
             ByteSink compressed = new ByteSink(scratch);
+            Selection middle = order.slice((order.size() - rows) / 2, rows, scratch);
             for (ValueEncoder candidate : candidates) {
-                candidate.encode(from, from + length, page);
+                Values selected = vector.select(middle, candidate.source(), scratch).values();
+                // The middle rows may all be null.
+                Values sample = selected.size() > 0 ? selected : candidate.source();
+                int length = Math.min(wanted, sample.size());
+                candidate.encode(sample, 0, length, page);
                 double size = drain(page, compressed, options, codecs) * (double) count / length;
                 if (candidate instanceof DictionaryEncoder dictionary) {
                     size += dictionary.encodeSomeEntries(length, page) * drain(page, compressed, options, codecs);

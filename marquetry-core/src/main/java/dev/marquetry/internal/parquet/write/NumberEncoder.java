@@ -17,15 +17,15 @@ import dev.marquetry.internal.schema.SortOrder;
 /** Numbers as PLAIN or DELTA_BINARY_PACKED. */
 final class NumberEncoder implements ValueEncoder {
     private final Column column;
-    private final Integers values;
+    private final Integers source;
     private final Encoding encoding;
     private final Arena arena;
     private Extent extent = Extent.NONE;
     private int nanCount;
 
-    NumberEncoder(Column column, Integers values, Encoding encoding, Arena arena) {
+    NumberEncoder(Column column, Integers source, Encoding encoding, Arena arena) {
         this.column = column;
-        this.values = values;
+        this.source = source;
         this.encoding = encoding;
         this.arena = arena;
     }
@@ -36,19 +36,22 @@ final class NumberEncoder implements ValueEncoder {
     }
 
     @Override
-    public Bounds bounds() {
+    public Integers source() { return source; }
+
+@Override
+public Bounds bounds() {
         return new NumberBounds(column);
     }
 
     @Override
-    public long size(int from, int to) {
+    public long size(Values values, int from, int to) {
         return column.type() == PhysicalType.BOOLEAN
                 ? (to - from) / Byte.SIZE
                 : (long) (to - from) * column.typeLength();
     }
 
     @Override
-    public Extremes encode(int from, int to, ByteSink page) {
+    public Extremes encode(Values values, int from, int to, ByteSink page) {
         extent = Extent.NONE;
         nanCount = 0;
         boolean delta = encoding != Encoding.PLAIN;
@@ -57,7 +60,7 @@ final class NumberEncoder implements ValueEncoder {
         int position = from;
         do {
             int count = Math.min(step, to - position);
-            values.read(position, count, batch);
+            ((Integers) values).read(position, count, batch);
             if (delta) {
                 DeltaEncoder.encodeIntegers(batch, count, column.type() == PhysicalType.INT32, page);
             } else {
