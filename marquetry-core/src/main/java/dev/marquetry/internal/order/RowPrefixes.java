@@ -33,7 +33,12 @@ final class RowPrefixes {
         this.size = size;
         this.rowBits = Bytes.bitWidth(size);
         this.usedBits = rowBits;
-        while (wholeKeys < keys.length && keys[wholeKeys].isOneWord() && add(keys[wholeKeys], batch)) {
+        for (KeyWords key : keys) {
+            // A key in the middle has ties, or none would follow it, and each would be read again if it were cut.
+            boolean mayCut = wholeKeys == 0 || wholeKeys == keys.length - 1;
+            if (!key.isOneWord() || !add(key, mayCut, batch)) {
+                break;
+            }
             wholeKeys++;
         }
     }
@@ -68,12 +73,12 @@ final class RowPrefixes {
     }
 
     /** Takes in as much of a key as fits, and returns whether that is all of it. */
-    private boolean add(KeyWords key, long[] batch) {
+    private boolean add(KeyWords key, boolean mayCut, long[] batch) {
         int room = Long.SIZE - 1 - usedBits - (key.hasNulls() ? 1 : 0);
         Extent extent = key.extent(room, batch);
         long range = extent.max() - extent.min();
         int dropped = Math.max(0, Bytes.bitWidth(range) - room);
-        if (dropped == 0 || room >= LEAST_BITS) {
+        if (dropped == 0 || (mayCut && room >= LEAST_BITS)) {
             Field field = new Field(key, extent.min(), dropped, range >>> dropped);
             fields.add(field);
             usedBits += field.bits();
