@@ -80,7 +80,7 @@ public final class BatchAssembler {
             }
             long[] present = nullable ? validity : masks.validity(slots, size, node.definition(), scratch);
             Vector vector = vectors.get(first);
-            Values values = vector.shape().binary() ? vector.values() : vector.integers();
+            Values values = vector.hasListedBytes() ? vector.values() : vector.decoded();
             return new ColumnData(size, validity, leaves.get(first).assemble(values, size, present, target, scratch));
         }
 

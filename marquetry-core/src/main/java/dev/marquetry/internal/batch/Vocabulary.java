@@ -58,7 +58,7 @@ public final class Vocabulary {
     /** An empty vocabulary of values that are {@code width} bytes each, or of any length if that is 0. */
     public Vocabulary(int width) {
         this.width = width;
-        this.dictionary = new SharedDictionary(width, new AtomicLong(Long.MAX_VALUE), new Budget(Long.MAX_VALUE));
+        this.dictionary = SharedDictionary.ofBytes(width, new AtomicLong(Long.MAX_VALUE), new Budget(Long.MAX_VALUE));
         Arrays.fill(slots, -1);
     }
 

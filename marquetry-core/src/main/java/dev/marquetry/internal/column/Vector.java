@@ -104,6 +104,11 @@ public final class Vector {
         return values instanceof Coded coded ? coded.codes() : integers();
     }
 
+    /** Whether the values are codes into a list of binary entries, as opposed to codes of numbers or no codes. */
+    public boolean hasListedBytes() {
+        return shape.binary() && values instanceof Coded coded && !coded.dictionary().isComputed();
+    }
+
     /** The values themselves; any codes are decoded for good. */
     public Values decoded() {
         return shape.binary() ? binaries() : integers();

@@ -65,7 +65,7 @@ final class KeyScan {
         AtomicLong allowance = new AtomicLong(resources.budget().limit() / DICTIONARY_PART);
         for (int column : inputs) {
             if (shape(column).binary()) {
-                dictionaries[column] = new SharedDictionary(shape(column).width(), allowance, resources.budget());
+                dictionaries[column] = SharedDictionary.ofBytes(shape(column).width(), allowance, resources.budget());
             }
         }
         List<Stripe> stripes = source.stripes(STRIPE_ROWS, resources.workers().threads());

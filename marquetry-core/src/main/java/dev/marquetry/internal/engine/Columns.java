@@ -1,4 +1,6 @@
 package dev.marquetry.internal.engine;
+import dev.marquetry.internal.column.WideNumbers;
+import dev.marquetry.internal.schema.Schema;
 
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.SharedDictionary;
@@ -46,7 +48,6 @@ final class Columns implements AutoCloseable {
         dictionaries = new SharedDictionary[count];
         entriesPerRow = new double[count];
         bytesPerRow = new double[count];
-        AtomicLong allowance = new AtomicLong(budget.limit() / DICTIONARY_PART);
         weigh(source);
         BitSet derivedFrom = new BitSet();
         for (int column = 0; column < count; column++) {
@@ -59,11 +60,8 @@ final class Columns implements AutoCloseable {
                 entriesPerRow[column] = 1;
                 bytesPerRow[column] = derived.shape().width();
             }
-            if (shapes[column].binary()) {
-                dictionaries[column] = new SharedDictionary(shapes[column].width(), allowance, budget);
-            }
         }
-        BitSet written = new BitSet();
+        addDictionaries(source.schema(), derivedFrom, budget); BitSet written = new BitSet();
         plan.outputs().forEach(output -> written.set(output.column()));
         BitSet inputs = (BitSet) derivedFrom.clone();
         BitSet keys = (BitSet) derivedFrom.clone();
@@ -72,18 +70,27 @@ final class Columns implements AutoCloseable {
             keys.set(key.column());
             inputs.set(key.column());
         }
-        // What derives a column takes plain numbers.
-        AtomicLong numberAllowance = new AtomicLong(budget.limit() / NUMBER_DICTIONARY_PART);
-        for (int column = 0; column < sourceCount; column++) {
-            if (!shapes[column].binary() && shapes[column].width() > 0 && !derivedFrom.get(column)) {
-                dictionaries[column] = SharedDictionary.ofNumbers(numberAllowance, budget);
-            }
-        }
         keyInputs = toArray(inputs.get(0, sourceCount));
         leading = toArray(keys);
         outputs = toArray(written);
         written.andNot(keys);
         following = toArray(written);
+    }
+
+    /** What derives a column takes its numbers plain, so only their bytes are coded. */
+    private void addDictionaries(Schema schema, BitSet derivedFrom, Budget budget) {
+        AtomicLong forBytes = new AtomicLong(budget.limit() / DICTIONARY_PART);
+        AtomicLong forNumbers = new AtomicLong(budget.limit() / NUMBER_DICTIONARY_PART);
+        for (int column = 0; column < shapes.length; column++) {
+            Shape shape = shapes[column];
+            boolean codesNumbers = column < sourceCount && !derivedFrom.get(column);
+            if (shape.binary()) {
+                SharedDictionary computed = codesNumbers ? WideNumbers.of(schema.column(column)) : null;
+                dictionaries[column] = computed != null ? computed : SharedDictionary.ofBytes(shape.width(), forBytes, budget);
+            } else if (codesNumbers) {
+                dictionaries[column] = SharedDictionary.ofNumbers(forNumbers, budget);
+            }
+        }
     }
 
     /** Expects the source columns to be like those of some rows from now on. Call it between loops. */

@@ -24,7 +24,7 @@ public final class RunMaker {
     public interface Rows {
         int count();
 
-        /** A range of a column that is a key or an output. Only binary values may be coded. */
+        /** A range of a column that is a key or an output. Any codes are of listed bytes. */
         Vector read(int column, int from, int to, Arena arena);
     }
 
@@ -92,9 +92,7 @@ public final class RunMaker {
             public Vector read(int column, int from, int to, Arena arena) {
                 context.workers().checkStopped();
                 Vector rows = context.columns().join(column, List.of(new Slice(block, from, to)), arena);
-                if (!rows.shape().binary()) {
-                    rows.integers();
-                }
+                if (!rows.hasListedBytes()) { rows.decoded(); }
                 return rows;
             }
         };

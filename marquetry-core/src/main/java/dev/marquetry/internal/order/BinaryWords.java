@@ -1,4 +1,5 @@
 package dev.marquetry.internal.order;
+import dev.marquetry.internal.column.WideNumbers;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.memory.Bytes;
@@ -88,7 +89,7 @@ public final class BinaryWords {
      * bytes that only repeat its sign, a longer one is further from zero; then the bytes decide.
      */
     private static long ofDecimal(byte[] data, int offset, int length, int depth) {
-        long number = BinaryNumbers.ofDecimal(data, offset, length);
+        long number = WideNumbers.ofDecimal(data, offset, length);
         if (number >= -SMALL_DECIMAL && number < SMALL_DECIMAL) {
             return number << Byte.SIZE;
         }

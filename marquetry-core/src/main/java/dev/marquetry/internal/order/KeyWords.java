@@ -26,14 +26,13 @@ final class KeyWords {
         this.key = key;
         this.vector = vector;
         this.valueStarts = vector.valueStarts();
-        Integers standIns = null;
         if (vector.values() instanceof Coded coded) {
-            standIns = SortedDictionary.ranks(coded, key.order(), arena);
-        } else if (vector.values() instanceof Binaries binaries) {
-            standIns = BinaryNumbers.of(key.order(), binaries, arena);
+            this.values = SortedDictionary.ranks(coded, key.order(), arena);
+            this.order = SortOrder.SIGNED;
+        } else {
+            this.values = vector.values();
+            this.order = key.order();
         }
-        this.values = standIns == null ? vector.values() : standIns;
-        this.order = standIns == null ? key.order() : SortOrder.SIGNED;
     }
 
     Vector vector() {

@@ -8,19 +8,19 @@ import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
 import org.jspecify.annotations.Nullable;
 
-/** Turns repetitive bytes that arrived without a dictionary into shared codes, which are far cheaper to move. */
+/** Turns bytes that arrived without a dictionary into shared codes, which are far cheaper to move. */
 public final class Recoding {
 
     private Recoding() {}
 
-    /** Recodes a vector's values in place, if they are few and the dictionary has room. */
+    /** Recodes a vector's values in place, if their codes can be computed, or they are few and there is room. */
     public static void tryCodes(Vector vector, @Nullable SharedDictionary dictionary, Arena arena) {
         int maxEntries = Math.min(SharedDictionary.MAX_ENTRIES / 4, vector.valueCount() / 2);
         if (dictionary == null
                 || dictionary.isFull()
-                || maxEntries == 0
+                || vector.valueCount() == 0
                 || !(vector.values() instanceof Binaries values)
-                || DistinctEstimate.of(values, arena) > maxEntries) {
+                || (!dictionary.isComputed() && (maxEntries == 0 || DistinctEstimate.of(values, arena) > maxEntries))) {
             return;
         }
         try (Arena scratch = arena.open()) {

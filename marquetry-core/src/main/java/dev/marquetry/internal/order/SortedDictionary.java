@@ -113,9 +113,10 @@ public final class SortedDictionary {
 
     /** Whether finding the distinct values is so cheap that no sample need be taken first. */
     public static boolean isCheap(Values values) {
-        return values instanceof Coded
-                || (values instanceof Integers numbers
-                        && (numbers.runs() != null || suitsTable(numbers, CHEAP_TABLE_LIMIT)));
+        if (values instanceof Coded coded) {
+            return !coded.dictionary().isComputed() || isCheap(coded.codes());
+        }
+        return values instanceof Integers numbers && (numbers.runs() != null || suitsTable(numbers, CHEAP_TABLE_LIMIT));
     }
 
     /** The distinct values, ascending, as {@link Integers} or {@link Binaries}. */
@@ -150,10 +151,10 @@ public final class SortedDictionary {
         }
     }
 
-    /** The codes' ranks in the whole of a dictionary that has them. Only text is worth it, and has no ties. */
+    /** Numbers that order as the codes' values do, if they are known. Only text repays keeping them, and has no ties. */
     private static @Nullable Integers settledRanks(
             SharedDictionary shared, Integers codes, SortOrder order, Arena arena) {
-        if (order != SortOrder.BYTES || codes.size() == 0) {
+        if (shared.isComputed()) { return codes; } if (order != SortOrder.BYTES || codes.size() == 0) {
             return null;
         }
         try (Arena scratch = arena.open()) {

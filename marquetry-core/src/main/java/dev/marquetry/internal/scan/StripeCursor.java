@@ -50,7 +50,7 @@ final class StripeCursor implements AutoCloseable {
             Shape shape = Shape.of(column);
             SharedDictionary dictionary = null;
             if (shape.binary()) {
-                dictionary = new SharedDictionary(shape.width(), allowance, resources.budget());
+                dictionary = SharedDictionary.ofBytes(shape.width(), allowance, resources.budget());
                 dictionaries.add(dictionary);
             }
             arenas.add(resources.budget().open());

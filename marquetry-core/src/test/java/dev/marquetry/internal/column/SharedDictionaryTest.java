@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class SharedDictionaryTest {
     private final Budget budget = new Budget(1 << 28);
-    private final SharedDictionary dictionary = new SharedDictionary(0, new AtomicLong(1 << 26), budget);
+    private final SharedDictionary dictionary = SharedDictionary.ofBytes(0, new AtomicLong(1 << 26), budget);
 
     @Test
     void threadsShareADictionaryOfManyRepeatedValues() {

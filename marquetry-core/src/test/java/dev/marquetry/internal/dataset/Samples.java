@@ -150,7 +150,7 @@ final class Samples {
                     Shape shape = Shape.of(column);
                     Vector vector = new Vector(shape, 0, arena);
                     try (SharedDictionary dictionary =
-                                    new SharedDictionary(shape.width(), new AtomicLong(1 << 20), resources.budget());
+                                    SharedDictionary.ofBytes(shape.width(), new AtomicLong(1 << 20), resources.budget());
                             ColumnReader values = reader.column(column.index(), dictionary, arena)) {
                         values.read((int) reader.rows() / 3, vector);
                         values.read((int) reader.rows() - vector.rows(), vector);

@@ -145,7 +145,7 @@ class HilbertKeyTest {
         for (Data column : data) {
             Vector vector = new Vector(Shape.of(column.column()), rows, arena);
             column.append(0, rows, vector);
-            Recoding.tryCodes(vector, new SharedDictionary(0, new AtomicLong(1 << 10), new Budget(1 << 24)), arena);
+            Recoding.tryCodes(vector, SharedDictionary.ofBytes(0, new AtomicLong(1 << 10), new Budget(1 << 24)), arena);
             vectors.add(vector);
         }
         long[] positions = new long[rows];

@@ -148,7 +148,7 @@ class RowSorterTest {
             }
             vector.addRows(size);
             if (binary && random.nextBoolean()) {
-                Recoding.tryCodes(vector, new SharedDictionary(0, new AtomicLong(1 << 22), budget), arena);
+                Recoding.tryCodes(vector, SharedDictionary.ofBytes(0, new AtomicLong(1 << 22), budget), arena);
             }
             keys.add(key);
             vectors.add(vector);

@@ -196,7 +196,7 @@ class PartitionerTest {
     }
 
     private static SharedDictionary dictionary() {
-        return new SharedDictionary(0, new AtomicLong(1 << 20), new Budget(1 << 24));
+        return SharedDictionary.ofBytes(0, new AtomicLong(1 << 20), new Budget(1 << 24));
     }
 
     private static Scalar binary(int... values) {

@@ -92,11 +92,7 @@ final class DictionaryDecoder {
             long[] table = arena.longs(size);
             new PlainDecoder(column, page, batch).readNumbers(size, table);
             numbers = new Words(table, size);
-            merged = shared != null
-                            && shared.suitsNumbers(
-                                    size, numbers.extent, chunk.metadata().valueCount())
-                    ? shared.merge(table, size, arena)
-                    : null;
+            merged = shared == null ? null : shared.mergeNumbers(table, size, numbers.extent, chunk.metadata().valueCount(), arena);
         }
         codes = merged == null ? null : new Words(merged, size);
     }

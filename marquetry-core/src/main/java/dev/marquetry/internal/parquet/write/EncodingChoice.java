@@ -56,7 +56,7 @@ final class EncodingChoice {
         }
         DictionaryEncoder dictionary = dictionary(column, vector.values(), arena);
         if (dictionary != null
-                && ((vector.shape().binary() && vector.values() instanceof Coded)
+                && (vector.hasListedBytes()
                         || (dictionary.entryCount() <= vector.valueCount() / CLEAR_REUSE
                                 && options.deltaEncodings().isEmpty()))) {
             return dictionary;
