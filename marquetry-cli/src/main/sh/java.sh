@@ -84,9 +84,16 @@ find_class_path() {
 
 # Replaces this process with the program, as find_cache, find_extras and size_heap have set it up.
 exec_java() {
+  small=
+  ! input_is_small "$@" || small=true
+  # A rewrite of a large input will fill this much anyway, and each step of growth would stop every thread.
+  case $small${1:-} in sort | partition | compact) first_heap=$((heap < 1024 * MiB ? heap : 1024 * MiB)) ;; esac
   # The buffers are large, pooled arrays that live as long as the job, so they go straight to the old generation, where
-  # the serial collector needs no room beside them. Plain pointers let one class archive serve heaps of any size.
-  options="-XX:+UseSerialGC -Xms$first_heap -Xmx$heap -Xmn$young -XX:PretenureSizeThreshold=32k -XX:-UseCompressedOops"
+  # the serial collector needs no room beside them. Only those that do not fit a thread's own allocation buffer do.
+  options="-XX:+UseSerialGC -Xms$first_heap -Xmx$heap -Xmn$young -XX:PretenureSizeThreshold=32k"
+  options="$options -XX:TLABSize=32k -XX:-ResizeTLAB"
+  # Plain pointers let one class archive serve heaps of any size.
+  options="$options -XX:-UseCompressedOops"
   # The heap grows in few steps, and the collection before each leaves the arrays where they are.
   options="$options -XX:MinHeapFreeRatio=60 -XX:MaxHeapFreeRatio=100 -XX:MarkSweepAlwaysCompactCount=1000"
   options="$options -XX:-UsePerfData -Xlog:disable -XX:+DisplayVMOutputToStderr -XX:+UnlockDiagnosticVMOptions"
@@ -97,7 +104,7 @@ exec_java() {
   options="$options -XX:Tier4InvocationThreshold=40000 -XX:Tier4MinInvocationThreshold=40"
   options="$options -XX:Tier4CompileThreshold=100000 -XX:Tier3BackEdgeThreshold=4000 -XX:Tier4BackEdgeThreshold=200000"
   options="$options -XX:FreqInlineSize=60 -XX:InlineSmallCode=600"
-  if input_is_small "$@"; then
+  if [ -n "$small" ]; then
     options="$options -XX:TieredStopAtLevel=1"
     # Picocli's class files are too old to be verified in the class archive, and doing so on every run takes 15 ms.
     [ -n "$extra_classes" ] || options="$options -XX:-BytecodeVerificationRemote"

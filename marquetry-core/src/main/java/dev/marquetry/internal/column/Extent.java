@@ -14,10 +14,13 @@ public record Extent(long min, long max) {
         return new Extent(Math.min(min, low), Math.max(max, high));
     }
 
-    /** This with a range of words taken in. The branches are seldom taken, which makes them faster than {@code Math.min}. */
+    /**
+     * This with a range of words taken in. The branches are seldom taken, which makes them faster than {@code Math.min};
+     * the last word goes first, so that this holds of ordered words too.
+     */
     public Extent including(long[] words, int from, int to) {
-        long low = min;
-        long high = max;
+        long low = from < to ? Math.min(min, words[to - 1]) : min;
+        long high = from < to ? Math.max(max, words[to - 1]) : max;
         for (int i = from; i < to; i++) {
             long word = words[i];
             if (word < low) {

@@ -38,7 +38,7 @@ final class ArrayPool {
     }
 
     void add(Object array) {
-        shelves.get(shelf(ArrayType.of(array), Array.getLength(array))).addLast(array);
+        ArrayType type = ArrayType.of(array); shelves.get(shelf(type, type.lengthOf(array))).addLast(array);
         bytes += ArrayType.sizeOf(array);
     }
 

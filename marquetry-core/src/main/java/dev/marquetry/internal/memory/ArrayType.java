@@ -29,7 +29,20 @@ enum ArrayType {
     }
 
     static long sizeOf(Object array) {
-        return (long) Array.getLength(array) * of(array).elementBytes;
+        ArrayType type = of(array);
+        return (long) type.lengthOf(array) * type.elementBytes;
+    }
+
+    /** Not by reflection, which is a native call until the optimising compiler has replaced it. */
+    int lengthOf(Object array) {
+        return switch (this) {
+            case BYTE -> ((byte[]) array).length;
+            case INT -> ((int[]) array).length;
+            case LONG -> ((long[]) array).length;
+            case BOOLEAN -> ((boolean[]) array).length;
+            case FLOAT -> ((float[]) array).length;
+            case DOUBLE -> ((double[]) array).length;
+        };
     }
 
     Object allocate(int length) {
