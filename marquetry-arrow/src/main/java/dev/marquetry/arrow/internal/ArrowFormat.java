@@ -1,11 +1,11 @@
 package dev.marquetry.arrow.internal;
-import dev.marquetry.internal.column.Selection;
 
 import dev.marquetry.arrow.internal.ipc.Chunk;
 import dev.marquetry.arrow.internal.ipc.FileHead;
 import dev.marquetry.arrow.internal.outbound.Export;
 import dev.marquetry.arrow.internal.outbound.Exports;
 import dev.marquetry.internal.column.Categories;
+import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.format.EncodedChunk;
@@ -64,7 +64,8 @@ final class ArrowFormat implements FileFormat {
     }
 
     @Override
-    public EncodedChunk encode(Vector column, Selection rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena) {
+    public EncodedChunk encode(
+            Vector column, Selection rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena) {
         int leaf = options.column().index();
         try {
             return Chunk.write(

@@ -67,10 +67,12 @@ final class MergedDictionary implements SharedDictionary {
     }
 
     @Override
-    public boolean isComputed() { return false; }
+    public boolean isComputed() {
+        return false;
+    }
 
-@Override
-public boolean isFull() {
+    @Override
+    public boolean isFull() {
         return full;
     }
 

@@ -106,7 +106,9 @@ public final class Vector {
 
     /** Whether the values are codes into a list of binary entries, as opposed to codes of numbers or no codes. */
     public boolean hasListedBytes() {
-        return shape.binary() && values instanceof Coded coded && !coded.dictionary().isComputed();
+        return shape.binary()
+                && values instanceof Coded coded
+                && !coded.dictionary().isComputed();
     }
 
     /** The values themselves; any codes are decoded for good. */

@@ -1,16 +1,16 @@
 package dev.marquetry.internal.engine;
-import dev.marquetry.internal.column.WideNumbers;
-import dev.marquetry.internal.schema.Schema;
 
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Vector;
+import dev.marquetry.internal.column.WideNumbers;
 import dev.marquetry.internal.engine.run.ColumnGroups;
 import dev.marquetry.internal.engine.run.Slice;
 import dev.marquetry.internal.engine.run.SliceReader;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.order.Key;
+import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.source.ColumnWeight;
 import dev.marquetry.internal.source.Estimate;
 import java.util.BitSet;
@@ -61,7 +61,8 @@ final class Columns implements AutoCloseable {
                 bytesPerRow[column] = derived.shape().width();
             }
         }
-        addDictionaries(source.schema(), derivedFrom, budget); BitSet written = new BitSet();
+        addDictionaries(source.schema(), derivedFrom, budget);
+        BitSet written = new BitSet();
         plan.outputs().forEach(output -> written.set(output.column()));
         BitSet inputs = (BitSet) derivedFrom.clone();
         BitSet keys = (BitSet) derivedFrom.clone();
@@ -86,7 +87,8 @@ final class Columns implements AutoCloseable {
             boolean codesNumbers = column < sourceCount && !derivedFrom.get(column);
             if (shape.binary()) {
                 SharedDictionary computed = codesNumbers ? WideNumbers.of(schema.column(column)) : null;
-                dictionaries[column] = computed != null ? computed : SharedDictionary.ofBytes(shape.width(), forBytes, budget);
+                dictionaries[column] =
+                        computed != null ? computed : SharedDictionary.ofBytes(shape.width(), forBytes, budget);
             } else if (codesNumbers) {
                 dictionaries[column] = SharedDictionary.ofNumbers(forNumbers, budget);
             }

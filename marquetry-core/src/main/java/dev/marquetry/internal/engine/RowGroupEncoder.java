@@ -74,7 +74,8 @@ final class RowGroupEncoder {
             Vector joined = batch.join(column, columnArena);
             for (int i = 0; i < orders.size(); i++) {
                 try (Arena arena = columnArena.open()) {
-                    chunks[i][output] = format.encode(joined, orders.get(i), options, context.resources().codecs(), tape, arena);
+                    chunks[i][output] = format.encode(
+                            joined, orders.get(i), options, context.resources().codecs(), tape, arena);
                 }
             }
         } catch (Failure failure) {

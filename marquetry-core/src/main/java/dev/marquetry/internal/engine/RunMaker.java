@@ -92,7 +92,9 @@ public final class RunMaker {
             public Vector read(int column, int from, int to, Arena arena) {
                 context.workers().checkStopped();
                 Vector rows = context.columns().join(column, List.of(new Slice(block, from, to)), arena);
-                if (!rows.hasListedBytes()) { rows.decoded(); }
+                if (!rows.hasListedBytes()) {
+                    rows.decoded();
+                }
                 return rows;
             }
         };

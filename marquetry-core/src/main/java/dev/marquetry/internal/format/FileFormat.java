@@ -1,6 +1,6 @@
 package dev.marquetry.internal.format;
-import dev.marquetry.internal.column.Selection;
 
+import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.parquet.codec.Codecs;

@@ -1,6 +1,5 @@
 package dev.marquetry.internal.memory;
 
-import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +37,8 @@ final class ArrayPool {
     }
 
     void add(Object array) {
-        ArrayType type = ArrayType.of(array); shelves.get(shelf(type, type.lengthOf(array))).addLast(array);
+        ArrayType type = ArrayType.of(array);
+        shelves.get(shelf(type, type.lengthOf(array))).addLast(array);
         bytes += ArrayType.sizeOf(array);
     }
 

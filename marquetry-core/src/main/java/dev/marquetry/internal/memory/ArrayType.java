@@ -1,7 +1,5 @@
 package dev.marquetry.internal.memory;
 
-import java.lang.reflect.Array;
-
 /** The kinds of array that a budget pools. */
 enum ArrayType {
     BYTE(Byte.BYTES),

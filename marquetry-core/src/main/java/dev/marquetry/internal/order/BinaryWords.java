@@ -1,7 +1,7 @@
 package dev.marquetry.internal.order;
-import dev.marquetry.internal.column.WideNumbers;
 
 import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.WideNumbers;
 import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.schema.SortOrder;
 import java.util.Arrays;

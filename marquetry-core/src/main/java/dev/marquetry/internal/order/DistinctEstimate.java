@@ -1,7 +1,7 @@
 package dev.marquetry.internal.order;
-import dev.marquetry.internal.column.Coded;
 
 import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Coded;
 import dev.marquetry.internal.column.DistinctValues;
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Selection;
@@ -18,8 +18,11 @@ public final class DistinctEstimate {
     private DistinctEstimate() {}
 
     /** The guess for values that are not empty. */
-    public static long of(Values values, Arena arena) { if (values instanceof Coded coded) { return of(coded.codes(), arena); }
- // Enough to expect about 18 repeats even if all values differ.
+    public static long of(Values values, Arena arena) {
+        if (values instanceof Coded coded) {
+            return of(coded.codes(), arena);
+        }
+        // Enough to expect about 18 repeats even if all values differ.
         int size = (int) Math.min(values.size(), 6 * Math.sqrt(values.size()));
         try (Arena scratch = arena.open()) {
             int[] positions = scratch.ints(size);

@@ -111,8 +111,8 @@ final class KeyWords {
         int common = binaries.length(first);
         boolean sameLength = true;
         // The last row is tried first, since among ordered rows it differs soonest.
- for (int i = to - 1; i > from; i--) {
- int other = valueIndex(rows[i]);
+        for (int i = to - 1; i > from; i--) {
+            int other = valueIndex(rows[i]);
             sameLength &= binaries.length(other) == binaries.length(first);
             common = BinaryWords.commonLength(binaries, first, other, depth, common);
             if (common - depth < BinaryWords.LEAST_PREFIX) {

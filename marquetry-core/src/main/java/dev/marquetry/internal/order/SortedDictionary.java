@@ -1,5 +1,4 @@
 package dev.marquetry.internal.order;
-import java.util.Collections;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
@@ -13,6 +12,7 @@ import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.schema.SortOrder;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +106,7 @@ public final class SortedDictionary {
         }
         SortedDictionary own = of(values, order, arena);
         if (hasTies(order)) {
- own.joinTies(Key.ascending(0, order), Vector.of(own.entries, arena));
+            own.joinTies(Key.ascending(0, order), Vector.of(own.entries, arena));
         }
         return own.keys.translate(own.placeOfKey, 0, own.entries.size(), arena);
     }
@@ -154,7 +154,10 @@ public final class SortedDictionary {
     /** Numbers that order as the codes' values do, if they are known. Only text repays keeping them, and has no ties. */
     private static @Nullable Integers settledRanks(
             SharedDictionary shared, Integers codes, SortOrder order, Arena arena) {
-        if (shared.isComputed()) { return codes; } if (order != SortOrder.BYTES || codes.size() == 0) {
+        if (shared.isComputed()) {
+            return codes;
+        }
+        if (order != SortOrder.BYTES || codes.size() == 0) {
             return null;
         }
         try (Arena scratch = arena.open()) {
@@ -168,7 +171,8 @@ public final class SortedDictionary {
         Key key = Key.ascending(0, order);
         Key bits = Key.ascending(0, values instanceof Binaries ? SortOrder.BYTES : SortOrder.SIGNED);
         List<Key> keys = hasTies(order) ? List.of(key, bits) : List.of(key);
-        return RowSorter.indexes(keys, Collections.nCopies(keys.size(), Vector.of(values, arena)), values.size(), arena);
+        return RowSorter.indexes(
+                keys, Collections.nCopies(keys.size(), Vector.of(values, arena)), values.size(), arena);
     }
 
     /** Both zeros are equal, as are all NaNs, and decimals that are spelled in different lengths. */

@@ -149,8 +149,8 @@ final class Samples {
                 for (Column column : dataset.schema().columns()) {
                     Shape shape = Shape.of(column);
                     Vector vector = new Vector(shape, 0, arena);
-                    try (SharedDictionary dictionary =
-                                    SharedDictionary.ofBytes(shape.width(), new AtomicLong(1 << 20), resources.budget());
+                    try (SharedDictionary dictionary = SharedDictionary.ofBytes(
+                                    shape.width(), new AtomicLong(1 << 20), resources.budget());
                             ColumnReader values = reader.column(column.index(), dictionary, arena)) {
                         values.read((int) reader.rows() / 3, vector);
                         values.read((int) reader.rows() - vector.rows(), vector);

@@ -65,7 +65,8 @@ public final class LevelEncoder {
         for (int at = from; at < last; at += GROUP, write += bitWidth) {
             Bytes.putLong(target, write, squeeze(Bytes.getLong(levels, at), bitWidth));
         }
-        Bytes.putLong(target, write, squeeze(Bytes.getLong(levels, last) & Bytes.mask((to - last) * Byte.SIZE), bitWidth));
+        Bytes.putLong(
+                target, write, squeeze(Bytes.getLong(levels, last) & Bytes.mask((to - last) * Byte.SIZE), bitWidth));
         out.advance(groups * bitWidth);
     }
 

@@ -1,6 +1,6 @@
 package dev.marquetry.internal.parquet.file;
-import dev.marquetry.internal.column.Selection;
 
+import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.format.EncodedChunk;
 import dev.marquetry.internal.format.EncodedRowGroup;
@@ -63,7 +63,8 @@ public final class FileTemplate implements FileFormat {
     }
 
     @Override
-    public EncodedChunk encode(Vector column, Selection rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena) {
+    public EncodedChunk encode(
+            Vector column, Selection rows, ChunkOptions options, Codecs codecs, Tape tape, Arena arena) {
         long position = tape.length();
         WrittenChunk chunk = ChunkWriter.write(column, rows, options, codecs, tape, arena);
         return new ParquetChunk(chunk, tape, position, (int) (tape.length() - position - chunk.compressedSize()));

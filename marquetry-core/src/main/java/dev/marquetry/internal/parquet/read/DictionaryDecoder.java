@@ -92,7 +92,10 @@ final class DictionaryDecoder {
             long[] table = arena.longs(size);
             new PlainDecoder(column, page, batch).readNumbers(size, table);
             numbers = new Words(table, size);
-            merged = shared == null ? null : shared.mergeNumbers(table, size, numbers.extent, chunk.metadata().valueCount(), arena);
+            merged = shared == null
+                    ? null
+                    : shared.mergeNumbers(
+                            table, size, numbers.extent, chunk.metadata().valueCount(), arena);
         }
         codes = merged == null ? null : new Words(merged, size);
     }

@@ -1,7 +1,7 @@
 package dev.marquetry.internal.parquet.write;
-import dev.marquetry.internal.column.Values;
 
 import dev.marquetry.internal.column.Binaries;
+import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.ByteSink;
 import dev.marquetry.internal.memory.ByteSource;
@@ -69,7 +69,7 @@ final class BinaryEncoder implements ValueEncoder {
                 }
             }
         }
-        }
+    }
 
     /** The first word past what all values start with settles nearly every comparison. */
     private Extremes extremes(Binaries values, int from, int to) {

@@ -1,9 +1,8 @@
 package dev.marquetry.internal.parquet.write;
-import dev.marquetry.internal.column.Selection;
-import dev.marquetry.internal.parquet.encoding.LevelEncoder;
 
 import dev.marquetry.internal.column.Integers;
 import dev.marquetry.internal.column.Runs;
+import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
@@ -14,6 +13,7 @@ import dev.marquetry.internal.parquet.bloom.BloomFilter;
 import dev.marquetry.internal.parquet.codec.Codecs;
 import dev.marquetry.internal.parquet.codec.PageCompressor;
 import dev.marquetry.internal.parquet.encoding.HybridEncoder;
+import dev.marquetry.internal.parquet.encoding.LevelEncoder;
 import dev.marquetry.internal.parquet.footer.Encoding;
 import dev.marquetry.internal.parquet.footer.PageEncodingCount;
 import dev.marquetry.internal.parquet.footer.WrittenChunk;
@@ -43,7 +43,8 @@ public final class ChunkWriter {
     /** Readers unpack a packed run whole, so none is longer than this. */
     private static final int LEVEL_STEP = 4096;
 
-    private final Vector chunk; private final Selection order;
+    private final Vector chunk;
+    private final Selection order;
     private final ChunkOptions options;
     private final Column column;
     private final Codecs codecs;
@@ -54,17 +55,23 @@ public final class ChunkWriter {
     private final ByteSink page;
     private final ByteSink compressed;
     private final ByteSink header;
-    private final ChunkStatistics statistics; private long uncompressedSize; private long plainBytes;
+    private final ChunkStatistics statistics;
+    private long uncompressedSize;
+    private long plainBytes;
 
-    private ChunkWriter(Vector chunk, Selection order, ChunkOptions options, Codecs codecs, OutputFile output, Arena arena) {
-        this.chunk = chunk; this.order = order;
+    private ChunkWriter(
+            Vector chunk, Selection order, ChunkOptions options, Codecs codecs, OutputFile output, Arena arena) {
+        this.chunk = chunk;
+        this.order = order;
         this.options = options;
         this.column = options.column();
         this.codecs = codecs;
         this.output = output;
         this.arena = arena;
-        this.encoder = EncodingChoice.of(chunk, order, options, codecs, arena); this.statistics = new ChunkStatistics(column, encoder.bounds());
-        this.dataCompressor = new PageCompressor(codecs, options.compression(), pageBytes(chunk, encoder.source(), 0, chunk.rows()));
+        this.encoder = EncodingChoice.of(chunk, order, options, codecs, arena);
+        this.statistics = new ChunkStatistics(column, encoder.bounds());
+        this.dataCompressor =
+                new PageCompressor(codecs, options.compression(), pageBytes(chunk, encoder.source(), 0, chunk.rows()));
         this.page = new ByteSink(arena);
         this.compressed = new ByteSink(arena);
         this.header = new ByteSink(arena);
@@ -79,7 +86,10 @@ public final class ChunkWriter {
             return new ChunkWriter(
                             whole ? vector : vector.select(order, arena),
                             whole ? order : Selection.range(0, order.size()),
-                            options, codecs, output, arena)
+                            options,
+                            codecs,
+                            output,
+                            arena)
                     .write();
         }
     }
@@ -161,7 +171,7 @@ public final class ChunkWriter {
     }
 
     private long pageBytes(Vector vector, Values values, int from, int to) {
-        return encoder.size(values,vector.valueStart(from), vector.valueStart(to))
+        return encoder.size(values, vector.valueStart(from), vector.valueStart(to))
                 + (vector.entryStart(to) - vector.entryStart(from)) / 4;
     }
 
@@ -176,7 +186,9 @@ public final class ChunkWriter {
         ValueEncoder.Extremes extremes = encoder.encode(values, from, to, page);
         int size = flush(dataCompressor, PageType.DATA, entries, encoder.encoding());
         statistics.addPage(size, toRow - fromRow, entries, to - from, extremes);
-        plainBytes += encoder instanceof DictionaryEncoder dictionary ? dictionary.plainBytes() : encoder.size(values, from, to);
+        plainBytes += encoder instanceof DictionaryEncoder dictionary
+                ? dictionary.plainBytes()
+                : encoder.size(values, from, to);
     }
 
     private void writeLevels(Integers levels, int max, int from, int to) {

@@ -114,7 +114,8 @@ final class DictionaryEncoder implements ValueEncoder {
     }
 
     @Override
-    public Extremes encode(Values values, int from, int to, ByteSink page) { Integers keys = (Integers) values;
+    public Extremes encode(Values values, int from, int to, ByteSink page) {
+        Integers keys = (Integers) values;
         places = new Extent(entryCount() - 1L, 0);
         nanCount = 0;
         plainBytes = 0;

@@ -1,10 +1,9 @@
 package dev.marquetry.internal.parquet.write;
-import dev.marquetry.internal.column.Selection;
 
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Categories;
-import dev.marquetry.internal.column.Coded;
 import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.Selection;
 import dev.marquetry.internal.column.Shape;
 import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
@@ -41,7 +40,7 @@ final class EncodingChoice {
     private EncodingChoice() {}
 
     /** The encoder for all rows of a vector, which are to be written in some order. */
- static ValueEncoder of(Vector vector, Selection order, ChunkOptions options, Codecs codecs, Arena arena) {
+    static ValueEncoder of(Vector vector, Selection order, ChunkOptions options, Codecs codecs, Arena arena) {
         Column column = options.column();
         Categories categories = options.categories();
         if (categories != null) {
@@ -108,12 +107,15 @@ final class EncodingChoice {
     private static ValueEncoder smallest(
             List<ValueEncoder> candidates,
             ValueEncoder plain,
-            Vector vector, Selection order, ChunkOptions options,
+            Vector vector,
+            Selection order,
+            ChunkOptions options,
             Codecs codecs,
             Arena arena) {
         int count = vector.valueCount();
         double fitting = (double) SAMPLE_BYTES * count / Math.max(1, plain.size(plain.source(), 0, count));
-        int wanted = (int) Math.ceil(Math.min(fitting, Math.min(count, Math.max(512, Math.min(SAMPLE_VALUES, count / 8)))));
+        int wanted =
+                (int) Math.ceil(Math.min(fitting, Math.min(count, Math.max(512, Math.min(SAMPLE_VALUES, count / 8)))));
         int rows = (int) Math.min(order.size(), (long) wanted * order.size() / count + 1);
         ValueEncoder best = plain;
         double bestSize = Double.MAX_VALUE;
@@ -122,7 +124,8 @@ final class EncodingChoice {
             ByteSink compressed = new ByteSink(scratch);
             Selection middle = order.slice((order.size() - rows) / 2, rows, scratch);
             for (ValueEncoder candidate : candidates) {
-                Values selected = vector.select(middle, candidate.source(), scratch).values();
+                Values selected =
+                        vector.select(middle, candidate.source(), scratch).values();
                 // The middle rows may all be null.
                 Values sample = selected.size() > 0 ? selected : candidate.source();
                 int length = Math.min(wanted, sample.size());

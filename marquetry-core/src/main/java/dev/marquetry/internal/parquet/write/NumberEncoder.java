@@ -36,10 +36,12 @@ final class NumberEncoder implements ValueEncoder {
     }
 
     @Override
-    public Integers source() { return source; }
+    public Integers source() {
+        return source;
+    }
 
-@Override
-public Bounds bounds() {
+    @Override
+    public Bounds bounds() {
         return new NumberBounds(column);
     }
 

@@ -1,6 +1,6 @@
 package dev.marquetry.internal.parquet.write;
-import dev.marquetry.internal.column.Values;
 
+import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.memory.ByteSink;
 import dev.marquetry.internal.parquet.footer.Encoding;
 
