@@ -168,6 +168,74 @@ def gzip(path):
     pq.write_table(events(instants(scaled(4_000_000))), path, compression="gzip", compression_level=6)
 
 
+def _basics(rows):
+    return {
+        "time": timestamps(instants(rows)),
+        "visitor": random.integers(0, 1_000_000, rows),
+        "category": labels("category-", 50, rows),
+        "score": random.random(rows),
+    }
+
+
+def _digits(below, count):
+    return pa.array(random.integers(0, below, count)).cast(pa.string())
+
+
+def signups(path):
+    """Version 2 pages, in the delta and split encodings."""
+    rows = scaled(6_000_000)
+    email = joined("@", _digits(10**9, rows), labels("host", 300, rows))
+    encodings = dict.fromkeys(["time", "visitor", "id"], "DELTA_BINARY_PACKED")
+    pq.write_table(
+        pa.table({**_basics(rows), "id": np.arange(rows), "email": email}), path,
+        compression="zstd", data_page_version="2.0", use_dictionary=["category"],
+        column_encoding={**encodings, "email": "DELTA_BYTE_ARRAY", "score": "BYTE_STREAM_SPLIT"})
+
+
+def addresses(path):
+    rows = scaled(6_000_000)
+    words = vocabulary()
+    pq.write_table(pa.table({
+        **_basics(rows),
+        "surname": words.take(zipf(WORDS, rows)),
+        "forename": words.take(zipf(5_000, rows)),
+        "street": joined(" ", _digits(999, rows), words.take(random.integers(0, WORDS, rows))),
+    }), path)
+
+
+def ledger(path):
+    """Four amounts of 16 bytes each, from some tens of thousands of distinct values to millions."""
+    rows = scaled(6_000_000)
+    amounts = {
+        f"amount_{number}": pa.array(random.lognormal(3 + number, 2, rows).round(2)).cast(pa.decimal128(38, 10), False)
+        for number in range(4)}
+    pq.write_table(
+        pa.table({"time": timestamps(instants(rows)), "account": labels("account-", 50, rows), **amounts}), path)
+
+
+def tokens(path):
+    """Lists of short texts that seldom repeat."""
+    rows = scaled(2_000_000)
+    words = vocabulary()
+
+    def elements(count):
+        return joined("-", words.take(random.integers(0, WORDS, count)), _digits(999, count))
+
+    table = pa.table({"key": random.integers(0, 10**9, rows), "tokens": lists(12, elements, rows)})
+    pq.write_table(table, path, compression="zstd")
+
+
+def messages(path):
+    """JSON of about 160 bytes, which compresses to a tenth."""
+    rows = scaled(2_000_000)
+    body = joined(
+        "", '{"user":{"id":', _digits(10**8, rows), ',"name":"', vocabulary().take(zipf(WORDS, rows)),
+        '"},"event":"', labels("event_", 40, rows),
+        '","properties":{"browser":"Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36","path":"',
+        labels("/p/", 100_000, rows), '"}}')
+    pq.write_table(pa.table({"time": timestamps(instants(rows)), "body": body}), path, compression="zstd")
+
+
 def rides(path):
     """Half a year in no order, in 200 cities of very unequal size."""
     rows = scaled(12_000_000)

@@ -122,9 +122,17 @@ final class Bench implements Callable<Integer> {
     void growth(@Option(names = "--prepare", description = "Only generate what it needs.") boolean prepare)
             throws IOException, SQLException, InterruptedException {
         Growth growth = new Growth(workspace());
-        if (!prepare) {
+        if (prepare) {
+            growth.prepare();
+        } else {
             growth.run();
         }
+    }
+
+    @Command(description = "Measure Marquetry's time and memory on ten times the input of these workloads.")
+    void tenfold(@Parameters(paramLabel = "WORKLOAD", arity = "1..*") List<Workload> wanted)
+            throws IOException, SQLException, InterruptedException {
+        new Growth(workspace()).runTenfold(wanted);
     }
 
     @Command(description = "Generate the inputs of these workloads, or of all, and the facts that their checks need.")

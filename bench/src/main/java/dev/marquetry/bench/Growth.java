@@ -54,24 +54,44 @@ final class Growth {
     private record Figures(double seconds, long peakBytes, long spilledBytes, Map<String, Double> phases) {}
 
     private final Workspace workspace;
-    private final OutputCheck crowdedCheck;
+
     private final Map<Trial, Figures> measured = new HashMap<>();
 
-    /** Generates all that is missing. */
-    Growth(Workspace workspace) throws IOException, SQLException, InterruptedException {
+    Growth(Workspace workspace) {
         this.workspace = workspace;
+    }
+
+    /** Generates all that {@link #run} needs, and returns the check of the one output that has one. */
+    OutputCheck prepare() throws IOException, SQLException, InterruptedException {
         for (Step step : Stream.concat(STEPS.stream(), SECOND_THREAD.stream()).toList()) {
             step.base.input.obtain(workspace);
             step.changed.input.obtain(workspace);
         }
-        crowdedCheck = OutputCheck.of(CROWDED.job, CROWDED.input.obtain(workspace), workspace);
+        return OutputCheck.of(CROWDED.job, CROWDED.input.obtain(workspace), workspace);
     }
 
     void run() throws IOException, SQLException, InterruptedException {
+        OutputCheck crowdedCheck = prepare();
         String version = Contender.MARQUETRY.version(workspace);
-        printGrowth();
+        printGrowth(STEPS);
         printThreads();
-        printCrowded();
+        printCrowded(crowdedCheck);
+        printMachine(version);
+    }
+
+    /** Each workload's job on its input, and on that input ten times over. */
+    void runTenfold(List<Workload> workloads) throws IOException, SQLException, InterruptedException {
+        String version = Contender.MARQUETRY.version(workspace);
+        printGrowth(workloads.stream()
+                .map(workload -> new Step(
+                        "`" + workload.name() + "`",
+                        new Trial(workload.input(), workload.job()),
+                        new Trial(workload.input().repeated(10), workload.job())))
+                .toList());
+        printMachine(version);
+    }
+
+    private static void printMachine(String version) throws IOException {
         System.out.println("\nSingle runs on " + Report.machine("Marquetry " + version) + ".");
     }
 
@@ -87,10 +107,10 @@ final class Growth {
         return new Step(title, trial.on(1), trial.on(2));
     }
 
-    private void printGrowth() throws IOException, SQLException, InterruptedException {
+    private void printGrowth(List<Step> steps) throws IOException, SQLException, InterruptedException {
         System.out.println("| Changed tenfold | Time | Then | Factor | Peak | Then | Factor |");
         System.out.println("|---|--:|--:|--:|--:|--:|--:|");
-        for (Step step : STEPS) {
+        for (Step step : steps) {
             Figures base = figures(step.base);
             Figures changed = figures(step.changed);
             System.out.print(Report.row(
@@ -127,7 +147,7 @@ final class Growth {
                 Report.row(job, phase, Report.seconds(one), Report.seconds(two), factor(one, two), percent + "%"));
     }
 
-    private void printCrowded() throws IOException, SQLException, InterruptedException {
+    private void printCrowded(OutputCheck crowdedCheck) throws IOException, SQLException, InterruptedException {
         Figures figures = figures(CROWDED);
         crowdedCheck.verify(output(CROWDED));
         System.out.println("\n| Job | Threads | `--memory` | Time | Peak | Spilled | Rows, order and ties |");

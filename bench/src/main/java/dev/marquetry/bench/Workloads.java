@@ -56,6 +56,11 @@ final class Workloads implements Iterable<String>, ITypeConverter<Workload> {
             new Workload("sort-documents", snappy("documents.parquet"), sort("site")),
             new Workload("sort-embeddings", zstd("embeddings.parquet"), sort("cluster")),
             new Workload("sort-gzip", Input.fromPython("gzip.parquet", "gzip"), sort("user", "time")),
+            new Workload("sort-delta", zstd("signups.parquet"), sort("visitor")),
+            new Workload("sort-names", snappy("addresses.parquet"), sort("surname", "forename", "street")),
+            new Workload("sort-amounts", snappy("ledger.parquet"), sort("time")),
+            new Workload("sort-tokens", zstd("tokens.parquet"), sort("key")),
+            new Workload("sort-json", zstd("messages.parquet"), sort("time")),
             new Workload(
                             "partition-keys",
                             zstd("keys.parquet"),

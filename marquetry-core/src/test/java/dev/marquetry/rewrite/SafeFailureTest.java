@@ -39,7 +39,7 @@ class SafeFailureTest {
     private final Random random = new Random(3);
     private final Table table = Table.flat(
             "required int32 k; required int64 a; required int64 b;",
-            8000,
+            14_000,
             row -> int32(random.nextInt()),
             row -> int64(random.nextLong()),
             row -> int64(random.nextLong()));
@@ -124,7 +124,7 @@ class SafeFailureTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {100, 7999})
+    @ValueSource(ints = {100, 13_999})
     void anInputThatChangesUnderTheJobStopsIt(int newRows) {
         Meter changing = atStartOf(Meter.Phase.READ, () -> ParquetJava.write(table.slice(0, newRows), LAYOUT, input));
         Failure failure = sort(output).meter(changing).failure();
