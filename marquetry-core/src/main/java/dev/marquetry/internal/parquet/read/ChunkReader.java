@@ -289,7 +289,7 @@ public final class ChunkReader implements AutoCloseable {
     }
 
     private ValueDecoder decoder(Encoding encoding, ByteSource values, IntSupplier counter) {
-        if (encoding == Encoding.RLE_DICTIONARY || encoding == Encoding.PLAIN_DICTIONARY) {
+        if (encoding.indexesDictionary()) {
             if (dictionary == null) {
                 throw Failure.corrupt("a page uses a dictionary that its chunk does not have");
             }

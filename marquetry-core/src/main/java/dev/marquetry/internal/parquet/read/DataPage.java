@@ -1,7 +1,5 @@
 package dev.marquetry.internal.parquet.read;
 
-import dev.marquetry.internal.column.Integers;
-import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
@@ -38,7 +36,7 @@ final class DataPage {
                 header, body, column.maxRepetition(), header.repetitionEncoding(), header.repetitionBytes(), arena);
         this.definitions = levels(
                 header, body, column.maxDefinition(), header.definitionEncoding(), header.definitionBytes(), arena);
-        this.values = values.apply(() -> countValues(arena));
+        this.values = values.apply(this::countValues);
     }
 
     int entriesLeft() {
@@ -81,14 +79,7 @@ final class DataPage {
 
     /** Passes over some of a selective page's rows. */
     void skip(int rows) {
-        int present = rows;
-        if (definitions != null && rows > 0 && !definitions.skipIfHighest(rows)) {
-            present = 0;
-            for (int done = 0; done < rows; done += Values.BATCH) {
-                present += definitions.read(Math.min(Values.BATCH, rows - done), batch);
-            }
-        }
-        ((SelectiveDecoder) values).skip(present);
+        ((SelectiveDecoder) values).skip(definitions == null ? rows : definitions.skip(rows));
         entriesLeft -= rows;
     }
 
@@ -111,23 +102,25 @@ final class DataPage {
         int next = 0;
         int kept = 0;
         int present = 0;
-        target.definitions().admit(0, target.shape().maxDefinition());
-        for (int done = 0; done < span; done += Values.BATCH) {
-            int length = Math.min(Values.BATCH, span - done);
+        int max = target.shape().maxDefinition();
+        target.definitions().admit(0, max);
+        for (int done = 0, length; done < span; done += length) {
+            length = levels.lookAhead(span - done);
             int before = present;
-            present += levels.read(length, batch);
+            present += levels.countAhead(max);
             int chosen = 0;
             for (int at = 0; next < count && distances[next] < done + length; at++) {
                 for (int wanted = distances[next++] - done; at < wanted; at++) {
-                    before += levels.countIfHighest(batch[at]);
+                    before += valuesAt(levels.levelAhead(at), max);
                 }
-                long level = batch[at];
+                int level = levels.levelAhead(at);
                 batch[chosen++] = level;
                 distances[kept] = before;
-                kept += levels.countIfHighest(level);
-                before += levels.countIfHighest(level);
+                kept += valuesAt(level, max);
+                before += valuesAt(level, max);
             }
             target.definitions().appendAdmitted(batch, chosen);
+            levels.dropAhead(length);
         }
         SelectiveDecoder decoder = (SelectiveDecoder) values;
         if (kept > 0) {
@@ -135,6 +128,11 @@ final class DataPage {
             present -= distances[kept - 1] + 1;
         }
         decoder.skip(present);
+    }
+
+    /** 1 for the highest level, else 0, without a branch. */
+    private static int valuesAt(int level, int max) {
+        return (max - 1 - level) >>> 31;
     }
 
     /** As {@link ChunkReader#sift}. */
@@ -160,13 +158,8 @@ final class DataPage {
         entriesLeft -= count;
     }
 
-    private int countValues(Arena arena) {
-        if (definitions == null) {
-            return entriesLeft;
-        }
-        try (Arena scratch = arena.open()) {
-            return definitions.rewound().read(entriesLeft, new Integers(0, scratch));
-        }
+    private int countValues() {
+        return definitions == null ? entriesLeft : definitions.rewound().skip(entriesLeft);
     }
 
     private static @Nullable LevelDecoder levels(

@@ -41,6 +41,7 @@ final class DictionaryDecoder {
     private @Nullable Binaries held;
 
     private @Nullable Verdicts verdicts;
+
     /** A word for each entry. */
     @SuppressWarnings("ArrayRecordComponent") // A pooled array; never compared.
     private record Words(long[] table, Extent extent) {

@@ -49,7 +49,9 @@ final class LevelDecoder {
             int length = Math.min(left, levels.nextRun());
             if (levels.isRepeat() && (length >= LONG_RUN || length == left)) {
                 long level = levels.repeatedValue();
-                check(max - level);
+                if (level > max) {
+                    throw tooHigh();
+                }
                 highest += level == max ? length : 0;
                 target.appendRun(level, length);
                 levels.skip(length);
@@ -59,6 +61,20 @@ final class LevelDecoder {
                 takeAhead(length, target);
             }
             left -= length;
+        }
+        return highest;
+    }
+
+    /** Passes over the next levels, and returns how many of them are the maximum. */
+    int skip(int count) {
+        if (count == 0 || skipIfHighest(count)) {
+            return count;
+        }
+        int highest = 0;
+        for (int left = count, length; left > 0; left -= length) {
+            length = lookAhead(left);
+            highest += countAhead(max);
+            dropAhead(length);
         }
         return highest;
     }
@@ -77,24 +93,6 @@ final class LevelDecoder {
         sieve.siftAmongNulls(levels, values, candidates, from, count);
     }
 
-    /** 1 if a level is the maximum, else 0. */
-    int countIfHighest(long level) {
-        return (int) ((max - 1 - level) >>> 63);
-    }
-
-    /** Puts the next levels at the start of {@code batch}, and returns how many of them are the maximum. */
-    int read(int count, long[] batch) {
-        levels.read(batch, 0, count);
-        long headroom = 0;
-        long highest = 0;
-        for (int i = 0; i < count; i++) {
-            headroom |= max - batch[i];
-            highest += (max - 1 - batch[i]) >>> 63;
-        }
-        check(headroom);
-        return (int) highest;
-    }
-
     /** How many levels lie decoded ahead, after decoding up to {@code most} if there were none. */
     int lookAhead(int most) {
         if (ahead.length == 0) {
@@ -104,9 +102,16 @@ final class LevelDecoder {
             aheadCount = Math.min(most, Values.BATCH);
             levels.read(ahead, aheadCount);
             Bytes.putLong(ahead, aheadCount, 0);
-            check(-countAhead(max + 1));
+            if (countAhead(max + 1) > 0) {
+                throw tooHigh();
+            }
         }
         return aheadCount;
+    }
+
+    /** One of those. */
+    int levelAhead(int entry) {
+        return ahead[entry];
     }
 
     /** How many of those reach a level above 0. */
@@ -134,6 +139,11 @@ final class LevelDecoder {
             target.admit(0, max);
             target.appendAdmitted(BYTES, ahead, 0, count);
         }
+        dropAhead(count);
+    }
+
+    /** Passes over the first of those. */
+    void dropAhead(int count) {
         aheadCount -= count;
         System.arraycopy(ahead, count, ahead, 0, aheadCount + Long.BYTES);
     }
@@ -154,10 +164,8 @@ final class LevelDecoder {
         return end;
     }
 
-    private void check(long headroom) {
-        if (headroom < 0) {
-            throw Failure.corrupt("a page has a level above " + max + ", the highest that the schema allows");
-        }
+    private Failure tooHigh() {
+        return Failure.corrupt("a page has a level above " + max + ", the highest that the schema allows");
     }
 
     private static ByteSource copyOf(ByteSource source) {

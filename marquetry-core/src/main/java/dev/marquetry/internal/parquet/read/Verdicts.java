@@ -22,10 +22,9 @@ final class Verdicts {
 
     private final int size;
     private final byte[] single;
-    private final Arena arena;
 
-    /** For a key of {@code perKey} numbers of {@code bitWidth} bits, a bit for each. */
-    private byte[] joined = {};
+    /** For a key of {@code perKey} numbers of {@code bitWidth} bits, a bit for each. Unused for keys of one. */
+    private final byte[] joined;
 
     private int perKey;
     private int bitWidth = -1;
@@ -34,8 +33,8 @@ final class Verdicts {
     Verdicts(int size, Arena arena) {
         long possible = 1L << Bytes.bitWidth(size);
         this.size = size;
-        this.arena = arena;
         this.single = arena.bytes(possible);
+        this.joined = arena.bytes(1 << KEY_BITS);
         Arrays.fill(single, size, (int) possible, INVALID);
     }
 
@@ -62,7 +61,6 @@ final class Verdicts {
     private void join(int width) {
         bitWidth = width;
         perKey = 4 * width <= KEY_BITS ? 4 : 2 * width <= KEY_BITS ? 2 : 1;
-        joined = perKey == 1 ? single : arena.bytes(1 << (perKey * width));
         System.arraycopy(single, 0, joined, 0, perKey == 1 ? 0 : 1 << width);
         for (int number = 1; number < perKey; number++) {
             int known = 1 << (number * width);
@@ -90,7 +88,7 @@ final class Verdicts {
     }
 
     private long passingOfAll(byte[] data, long firstBit, int count) {
-        byte[] table = joined;
+        byte[] table = perKey == 1 ? single : joined;
         int step = perKey;
         int keyBits = step * bitWidth;
         int mask = (1 << keyBits) - 1;
