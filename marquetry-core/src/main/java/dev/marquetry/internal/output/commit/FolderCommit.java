@@ -74,8 +74,12 @@ final class FolderCommit {
         }
     }
 
-    /** Commits, or fails with the folder as it was, or fails and leaves the rest to the next job. */
-    void run() {
+    /**
+     * Commits, or fails with the folder as it was, or fails and leaves the rest to the next job.
+     *
+     * @param durable whether the new names must be on disk before an old file or the marker goes
+     */
+    void run(boolean durable) {
         refuseLinks();
 
         NewFile text = storage.create(Journal.location(area), Journal.location(area));
@@ -92,7 +96,7 @@ final class FolderCommit {
             marker.create();
             storage.sync(area.location());
             storage.sync(Locations.folderOf(area.location()));
-            add(journal.additions());
+            add(journal.additions(), durable);
         } catch (Failure e) {
             StagingArea.tidy(this::undo);
             throw e;
@@ -122,7 +126,7 @@ final class FolderCommit {
             intact += states.get(i) == State.GONE ? 0 : 1;
         }
         if (lost == null) {
-            add(pending);
+            add(pending, true);
             remove();
             return true;
         }
@@ -170,7 +174,7 @@ final class FolderCommit {
         return overlap.map(removals, removal -> storage.stat(live(removal.path())));
     }
 
-    private void add(List<Journal.Addition> additions) {
+    private void add(List<Journal.Addition> additions, boolean durable) {
         area.ensureFolder(target);
         for (int i = 0; i < journal.folders().size(); i++) {
             String folder = live(journal.folders().get(i));
@@ -183,7 +187,7 @@ final class FolderCommit {
         overlap.forEach(
                 additions,
                 addition -> storage.publish(StagedTree.stagedFile(area, addition.path()), live(addition.path())));
-        if (!journal.removals().isEmpty()) {
+        if (durable) {
             sync(foldersOfAdditions());
         }
     }

@@ -166,7 +166,7 @@ public final class StagedFolder implements AutoCloseable {
             FolderListing.refuseOccupied(storage, plan.target());
         }
         FolderCommit commit = new FolderCommit(storage, area, prepare(parts, replaced()));
-        commit.run();
+        commit.run(tree.durable());
         return commit.result();
     }
 

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -183,8 +184,7 @@ class RecoveryTest {
         fresh(REPLACE);
         FaultyStorage recorder = FaultyStorage.recording();
         run(REPLACE, recorder.storage());
-        assertThat(recorder.calls().stream()
-                        .map(call -> call.replace(home + "/", "").replace(AREA + "/", "")))
+        assertThat(calls(recorder))
                 .containsSubsequence(
                         "sync files/tree/k=1/part-g000001-0.parquet~",
                         "sync files/journal",
@@ -195,6 +195,25 @@ class RecoveryTest {
                         "delete out/k=1/part-0.parquet",
                         "sync out/k=1",
                         "delete committing");
+    }
+
+    @Test
+    void anAppendFlushesEachFolderBeforeItsMarkerGoes() {
+        fresh(APPEND);
+        FaultyStorage recorder = FaultyStorage.recording();
+        run(APPEND, recorder.storage());
+        assertThat(calls(recorder))
+                .containsSubsequence(
+                        "publish files/tree/k=1/part-g000001-0.parquet~",
+                        "sync out/k=1",
+                        "sync out/k=50%25 x",
+                        "sync out",
+                        "delete committing");
+    }
+
+    private Stream<String> calls(FaultyStorage recorder) {
+        return recorder.calls().stream()
+                .map(call -> call.replace(home + "/", "").replace(AREA + "/", ""));
     }
 
     @Test
