@@ -72,8 +72,10 @@ final class VerifyCommand implements Command {
         }
         String same =
                 "the same " + Text.count(verdict.rowsAfter(), "row") + " in " + Text.count(verdict.columns(), "column");
-        // A note may say that part of the order was not checked.
-        boolean ordered = keys.isGiven() && verdict.findings(Finding.Kind.NOTE).isEmpty();
+        // Where all passed, a note about no column says that part of the order was not checked.
+        boolean ordered = keys.isGiven()
+                && verdict.findings(Finding.Kind.NOTE).stream()
+                        .allMatch(note -> note.column().isPresent());
         return passed
                 ? "Passed: " + same + (ordered ? ", in order" : "") + ", with true statistics and indexes"
                 : "Failed, though with " + same;
