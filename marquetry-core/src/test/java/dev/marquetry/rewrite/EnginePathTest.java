@@ -104,6 +104,25 @@ class EnginePathTest {
                 .isGreaterThan(2);
     }
 
+    @Test
+    void aRowGroupThatCannotBeCopiedIsFilteredOnce() {
+        Table table = Table.flat(
+                "required int64 tested; required int32 kept;",
+                400_000,
+                row -> int64(random.nextLong()),
+                row -> int32(0));
+        Layout layout = SMALL_PAGES.codec(CompressionCodecName.UNCOMPRESSED).rowGroupRows(table.rows());
+        Rewrite rewrite =
+                rewrite(table, layout).where("tested > 0").columns("kept").threads(1);
+
+        rewrite.rowGroupRows(4L * table.rows()).run();
+        int withoutAnAttempt = Collections.frequency(recorder.calls(), "read");
+        rewrite.rowGroupRows(table.rows()).run();
+        int withAnAttempt = Collections.frequency(recorder.calls(), "read") - withoutAnAttempt;
+
+        assertThat(withAnAttempt).isStrictlyBetween(withoutAnAttempt, withoutAnAttempt * 5 / 4);
+    }
+
     /** A column's shared dictionary holds 65,536 values, so early blocks move as codes and late ones as bytes. */
     @Test
     void dictionariesThatTogetherOverflowMixCodesAndBytes() {

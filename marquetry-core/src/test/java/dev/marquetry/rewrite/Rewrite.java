@@ -47,6 +47,7 @@ final class Rewrite {
     private FolderSettings folder = new FolderSettings(null, false, false, 1000, Long.MAX_VALUE, null, 0, null);
     private ExistingOutput existing = ExistingOutput.REPLACE;
     private List<String> columns = List.of();
+    private String where;
     private Storage storage = new LocalStorage();
     private Meter meter = Meter.SILENT;
 
@@ -122,6 +123,11 @@ final class Rewrite {
         return this;
     }
 
+    Rewrite where(String condition) {
+        where = condition;
+        return this;
+    }
+
     Rewrite storage(Storage other) {
         storage = other;
         return this;
@@ -135,7 +141,7 @@ final class Rewrite {
     RewriteReport run() {
         List<String> locations = inputs.stream().map(Path::toString).toList();
         RewriteSettings settings = new RewriteSettings(
-                new InputSettings(locations, columns, null, null, memory, threads, null, null, null),
+                new InputSettings(locations, columns, where, null, memory, threads, null, null, null),
                 output.toString(),
                 FileKind.PARQUET,
                 keySettings,

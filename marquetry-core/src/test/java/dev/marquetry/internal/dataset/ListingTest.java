@@ -5,6 +5,7 @@ import static dev.marquetry.internal.dataset.Samples.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.storage.FileEntry;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -47,6 +48,13 @@ class ListingTest {
         assertThat(read(b, folder + "/./b.parquet", folder, folder + "/**/*.parquet")
                         .column("x"))
                 .containsExactly("2", "1", "1");
+    }
+
+    @Test
+    void noInputsAreWrongUsage() {
+        assertThatThrownBy(() -> read(DatasetRequest.of(List.of())))
+                .hasFieldOrPropertyWithValue("kind", Failure.Kind.USAGE)
+                .hasMessage("there is no input; name a file, a folder or a glob");
     }
 
     @Test
