@@ -4,7 +4,10 @@ import dev.marquetry.internal.parquet.codec.CompressionSetting;
 import dev.marquetry.internal.parquet.footer.Codec;
 import org.jspecify.annotations.Nullable;
 
-/** A codec for the output's pages, and its level. */
+/**
+ * A codec for the output's pages, and its level. At their default levels, 3 and 6, Zstandard and gzip drop to a lower
+ * one on a column where a sample page shows that to cost under 3% in size.
+ */
 public final class Compression {
     /** Pages are stored as they are. */
     public static final Compression NONE = new Compression("none", CompressionSetting.of(Codec.UNCOMPRESSED));
