@@ -40,6 +40,23 @@ class ArrowFilesTest extends ArrowCase {
                 .isEqualTo(duck.rows("FROM source ORDER BY text DESC, id"));
     }
 
+    /** Few wide numbers travel as codes, as do wide decimals unless one does not fit a word. */
+    @Test
+    void numbersThatTravelAsCodesAreWrittenAsThemselves() throws Exception {
+        duck.execute("""
+                CREATE OR REPLACE TABLE source AS SELECT
+                  i AS id, ['0.5', '-1e300', 'NaN', NULL, 'inf'][i % 5 + 1]::DOUBLE AS few,
+                  [i % 3 * 10000000000, NULL] AS list, (i % 11 - 5)::DECIMAL(38, 2) AS small,
+                  (CASE WHEN i = 4000 THEN 1e30 ELSE i % 7 END)::DECIMAL(38, 2) AS mixed
+                FROM range(5000) t(i)""");
+        Marquetry.read(duck.sourceFile(folder))
+                .sortBy(SortKey.parse("few,small:desc"))
+                .rowGroupRows(999)
+                .writeTo(at("out.arrow"));
+        assertThat(duck.rows(arrowFile(folder.resolve("out.arrow")), allocator))
+                .isEqualTo(duck.rows("FROM source ORDER BY few, small DESC, id"));
+    }
+
     @Test
     void filesRollWithinTheirLimitInRowOrder() throws Exception {
         Result result = job.partitionBy("part").maxFileSize(new Size(100_000)).writeTo(at("out"));

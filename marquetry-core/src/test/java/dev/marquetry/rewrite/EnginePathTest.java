@@ -123,7 +123,7 @@ class EnginePathTest {
         assertThat(withAnAttempt).isStrictlyBetween(withoutAnAttempt, withoutAnAttempt * 5 / 4);
     }
 
-    /** A column's shared dictionary holds 65,536 values, so early blocks move as codes and late ones as bytes. */
+    /** This budget's dictionaries hold about 140,000 values, so early blocks move as codes and late ones as bytes. */
     @Test
     void dictionariesThatTogetherOverflowMixCodesAndBytes() {
         Table table = Table.flat(
@@ -131,7 +131,8 @@ class EnginePathTest {
                 240_000,
                 row -> row % 11 == 0 ? null : text(Integer.toString(row / 3 * 7919 % 100_003, 36)),
                 row -> text("v" + row / 3));
-        Rewrite rewrite = sort(table, Layout.DEFAULT.rowGroupRows(30_000)).memory(256 * MB);
+        Rewrite rewrite =
+                sort(table, Layout.DEFAULT.rowGroupRows(30_000)).threads(1).memory(110 * MB);
         assertThat(ParquetJava.footer(folder.resolve("input.parquet")).row_groups)
                 .allMatch(rowGroup -> rowGroup.columns.get(1).meta_data.isSetDictionary_page_offset());
         rewrite.rowGroupRows(100_000).runAndCheck(table);

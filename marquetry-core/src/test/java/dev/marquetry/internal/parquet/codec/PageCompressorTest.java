@@ -3,13 +3,16 @@ package dev.marquetry.internal.parquet.codec;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.github.luben.zstd.Zstd;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.Budget;
 import dev.marquetry.internal.memory.ByteSink;
+import dev.marquetry.internal.parquet.encoding.Pages;
 import dev.marquetry.internal.parquet.footer.Codec;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.zip.GZIPInputStream;
@@ -41,6 +44,42 @@ class PageCompressorTest {
                 assertThat((double) out.size()).isLessThan(1.05 * gzipSize(bytes));
             }
         }
+    }
+
+    @Test
+    void zstdTakesItsFastestLevelOnlyWhileThatIsNearlyAsSmall() {
+        Random random = new Random(1);
+        byte[] digits = new byte[64 << 10];
+        for (int i = 0; i < digits.length; i++) {
+            digits[i] = (byte) random.nextInt(10);
+        }
+        byte[] words = Arrays.copyOf(
+                random.ints(20_000, 0, 2000)
+                        .mapToObj(number -> Integer.toString(number * 7919, 36))
+                        .collect(Collectors.joining())
+                        .getBytes(UTF_8),
+                digits.length);
+        assertThat(Zstd.compress(digits, 1)).isNotEqualTo(Zstd.compress(digits, 3));
+        assertThat((double) Zstd.compress(words, 1).length).isGreaterThan(1.03 * Zstd.compress(words, 3).length);
+
+        try (Codecs codecs = new Codecs()) {
+            PageCompressor sampled = new PageCompressor(codecs, CompressionSetting.of(Codec.ZSTD), 1 << 24);
+            for (int page = 0; page < 50; page++) {
+                assertThat(compress(sampled, digits)).isEqualTo(Zstd.compress(digits, 1));
+            }
+            assertThat(compress(sampled, words)).isEqualTo(Zstd.compress(words, 3));
+
+            PageCompressor brief = new PageCompressor(codecs, CompressionSetting.of(Codec.ZSTD), digits.length);
+            assertThat(compress(brief, digits)).isEqualTo(Zstd.compress(digits, 3));
+            PageCompressor chosen = new PageCompressor(codecs, new CompressionSetting(Codec.ZSTD, 2), 1 << 24);
+            assertThat(compress(chosen, digits)).isEqualTo(Zstd.compress(digits, 2));
+        }
+    }
+
+    private static byte[] compress(PageCompressor compressor, byte[] bytes) {
+        ByteSink page = new ByteSink(Pages.arena());
+        page.write(bytes, 0, bytes.length);
+        return Pages.written(out -> compressor.compress(page, out));
     }
 
     private static int gzipSize(byte[] bytes) throws IOException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.ByteSource;
 import dev.marquetry.internal.memory.Bytes;
 import java.io.ByteArrayInputStream;
@@ -94,13 +95,72 @@ class HybridTest {
                         at += step;
                     }
                 }));
-                RunLengthBitPackingHybridDecoder reference = new RunLengthBitPackingHybridDecoder(width, in);
-                long[] read = new long[count];
-                for (int i = 0; i < count; i++) {
-                    read[i] = Integer.toUnsignedLong(reference.readInt());
-                }
-                assertThat(read).isEqualTo(values);
+                assertThat(referenceDecoding(in, count, width)).isEqualTo(values);
                 assertThat(in.available()).isZero();
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7})
+    void parquetJavaReadsLevelsOfEveryLengthFromAnyPlace(int width) throws IOException {
+        for (int count = 0; count < 300; count++) {
+            for (int longestRun : LONGEST_RUNS) {
+                int from = random.nextInt(20);
+                int to = from + count;
+                int middle = from + 8 * random.nextInt(count / 8 + 1);
+                long[] values = runs(to + 8, width, longestRun);
+                byte[] levels = new byte[values.length + Arena.PADDING];
+                IntStream.range(0, values.length).forEach(i -> levels[i] = (byte) values[i]);
+                ByteArrayInputStream in = new ByteArrayInputStream(Pages.written(out -> {
+                    LevelEncoder.encode(levels, from, middle, width, out);
+                    LevelEncoder.encode(levels, middle, to, width, out);
+                }));
+                assertThat(referenceDecoding(in, count, width)).isEqualTo(Arrays.copyOfRange(values, from, to));
+                assertThat(in.available()).isZero();
+            }
+        }
+    }
+
+    @Test
+    void levelsThatRepeatTakeOneRun() {
+        assertThat(Pages.written(out -> LevelEncoder.encode(new byte[4096 + Arena.PADDING], 0, 4096, 1, out)))
+                .isEqualTo(Pages.hex("8040 00"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("widths")
+    void looksUpWordsOfEveryLengthFromAnyPlace(int width) throws IOException {
+        long[] table = random.longs(1L << Math.min(width, 16)).toArray();
+        for (int bytes = 1; bytes <= Long.BYTES; bytes++) {
+            long[] indexes = runs(1000, Math.min(width, 16), LONGEST_RUNS[bytes % 2]);
+            HybridDecoder decoder = new HybridDecoder(Pages.source(referenceEncoding(indexes, width)), width);
+            byte[] found = new byte[indexes.length * bytes + Arena.PADDING];
+            for (int at = 0, step; at < indexes.length; at += step) {
+                step = Math.min(indexes.length - at, random.nextInt(70));
+                decoder.lookUp(table, table.length, step, found, at, bytes);
+            }
+            byte[] expected = new byte[indexes.length * bytes];
+            for (int i = 0; i < expected.length; i++) {
+                expected[i] = (byte) (table[(int) indexes[i / bytes]] >> (8 * (i % bytes)));
+            }
+            assertThat(Arrays.copyOf(found, expected.length)).isEqualTo(expected);
+        }
+    }
+
+    /** The table is longer than the dictionary, as a pooled array is. The last place makes the index a repeat. */
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 7, 14, 15, 16, 31, 32})
+    void refusesAnIndexPastTheDictionaryInEveryPlace(int width) throws IOException {
+        int size = (int) Math.min(Bytes.mask(width), 3);
+        for (long index : new long[] {size, Bytes.mask(width)}) {
+            for (int place = 0; place <= 7; place++) {
+                long[] indexes = new long[place < 7 ? 7 : 40];
+                Arrays.fill(indexes, place % 7, place < 7 ? place + 1 : 40, index);
+                HybridDecoder decoder = new HybridDecoder(Pages.source(referenceEncoding(indexes, width)), width);
+                assertThatThrownBy(() -> decoder.lookUp(new long[256], size, indexes.length, new byte[256], 0, 2))
+                        .isInstanceOf(Failure.class)
+                        .hasMessageContaining("entry " + index + " of a dictionary that has " + size);
             }
         }
     }
@@ -184,6 +244,15 @@ class HybridTest {
             at = end;
         }
         return values;
+    }
+
+    private static long[] referenceDecoding(ByteArrayInputStream in, int count, int width) throws IOException {
+        RunLengthBitPackingHybridDecoder reference = new RunLengthBitPackingHybridDecoder(width, in);
+        long[] read = new long[count];
+        for (int i = 0; i < count; i++) {
+            read[i] = Integer.toUnsignedLong(reference.readInt());
+        }
+        return read;
     }
 
     private static byte[] referenceEncoding(long[] values, int width) throws IOException {
