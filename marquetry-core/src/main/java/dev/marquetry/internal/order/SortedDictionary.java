@@ -49,7 +49,8 @@ public final class SortedDictionary {
         this.keyRange = keyRange;
     }
 
-    public static SortedDictionary of(Coded values, SortOrder order, Arena arena) {
+    /** The dictionary, however large. */
+    public static SortedDictionary of(Values values, SortOrder order, Arena arena) {
         return Objects.requireNonNull(of(values, order, Integer.MAX_VALUE, Long.MAX_VALUE, arena));
     }
 
@@ -106,7 +107,7 @@ public final class SortedDictionary {
         }
         SortedDictionary own = of(values, order, arena);
         if (hasTies(order)) {
-            own.joinTies(Key.ascending(0, order), Vector.of(own.entries, arena));
+            own.joinTies(order, arena);
         }
         return own.keys.translate(own.placeOfKey, 0, own.entries.size(), arena);
     }
@@ -143,12 +144,16 @@ public final class SortedDictionary {
         selected.lookUp(from, count, placeOfKey, (int) (selected.min() - keys.min()), target);
     }
 
-    private void joinTies(Key key, Vector sorted) {
-        for (int i = 0; i < keyRange; i++) {
-            while (placeOfKey[i] > 0 && key.compare(sorted, placeOfKey[i] - 1, sorted, placeOfKey[i]) == 0) {
-                placeOfKey[i]--;
-            }
+    /** Gives equal entries the place of the first of them. */
+    private void joinTies(SortOrder order, Arena arena) {
+        Key key = Key.ascending(0, order);
+        Vector sorted = Vector.of(entries, arena);
+        int[] firstEqual = arena.ints(entries.size());
+        for (int place = 0; place < entries.size(); place++) {
+            boolean ties = place > 0 && key.compare(sorted, place - 1, sorted, place) == 0;
+            firstEqual[place] = ties ? firstEqual[place - 1] : place;
         }
+        replace(placeOfKey, 0, keyRange, firstEqual);
     }
 
     /** Numbers that order as the codes' values do, if they are known. Only text repays keeping them, and has no ties. */

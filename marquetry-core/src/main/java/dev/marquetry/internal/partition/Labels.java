@@ -8,7 +8,6 @@ import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.order.SortedDictionary;
 import dev.marquetry.internal.schema.SortOrder;
 import java.util.List;
-import java.util.Objects;
 
 /**
  * A small number for each row of a block, equal exactly where a transform gives equal values. The label of a value is
@@ -114,6 +113,6 @@ final class Labels {
     /** Tells values apart by their bits, whatever their type. */
     private static SortedDictionary dictionaryOf(Values values, Arena arena) {
         SortOrder order = values instanceof Integers ? SortOrder.SIGNED : SortOrder.BYTES;
-        return Objects.requireNonNull(SortedDictionary.of(values, order, Integer.MAX_VALUE, Long.MAX_VALUE, arena));
+        return SortedDictionary.of(values, order, arena);
     }
 }

@@ -17,7 +17,6 @@ import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.PhysicalType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,14 +43,13 @@ final class EncodingChoice {
         Column column = options.column();
         Categories categories = options.categories();
         if (categories != null) {
-            SortedDictionary all =
-                    SortedDictionary.of(vector.values(), column.order(), Integer.MAX_VALUE, Long.MAX_VALUE, arena);
+            SortedDictionary all = SortedDictionary.of(vector.values(), column.order(), arena);
             boolean listsAll = categories.isKnown()
                     && (categories.ordered()
                             || !options.partitioned()
                             || categories.plain().length <= SHORT_LIST_BYTES
                             || categories.count() <= vector.rows());
-            return new DictionaryEncoder(column, Objects.requireNonNull(all), listsAll ? categories : null, arena);
+            return new DictionaryEncoder(column, all, listsAll ? categories : null, arena);
         }
         DictionaryEncoder dictionary = dictionary(column, vector.values(), arena);
         if (dictionary != null
