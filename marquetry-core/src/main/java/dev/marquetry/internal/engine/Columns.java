@@ -78,7 +78,7 @@ final class Columns implements AutoCloseable {
         following = toArray(written);
     }
 
-    /** What derives a column takes its numbers plain, so only their bytes are coded. */
+    /** Derived columns and their inputs are coded only as listed bytes, as those are all the codes that deriving knows. */
     private void addDictionaries(Schema schema, BitSet derivedFrom, Budget budget) {
         AtomicLong forBytes = new AtomicLong(budget.limit() / DICTIONARY_PART);
         AtomicLong forNumbers = new AtomicLong(budget.limit() / NUMBER_DICTIONARY_PART);
@@ -120,6 +120,12 @@ final class Columns implements AutoCloseable {
     @Nullable
     SharedDictionary dictionary(int column) {
         return dictionaries[column];
+    }
+
+    /** Whether a column's codes stand for listed bytes, which stay short all the way to a dictionary page. */
+    boolean mayListBytes(int column) {
+        SharedDictionary dictionary = dictionaries[column];
+        return shapes[column].binary() && dictionary != null && !dictionary.isComputed();
     }
 
     double entriesPerRow(int column) {

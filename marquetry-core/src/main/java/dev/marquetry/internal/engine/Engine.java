@@ -95,12 +95,7 @@ public final class Engine {
                 .budget()
                 .setAside(BYTES_PER_COLUMN * Math.max(0, plan.outputs().size() - UNCHARGED_COLUMNS));
         try (Columns columns = new Columns(rows, plan, resources.budget())) {
-            Sizes sizes = Sizes.of(
-                    rows,
-                    plan,
-                    columns,
-                    resources.budget().limit(),
-                    resources.workers().threads());
+            Sizes sizes = Sizes.of(rows, plan, columns, resources);
             Engine engine = new Engine(new Context(plan, columns, sizes, tapes, resources), rows.schema(), sink);
             take.accept(engine);
             return engine.finish();

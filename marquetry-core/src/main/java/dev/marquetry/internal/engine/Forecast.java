@@ -46,9 +46,9 @@ final class Forecast {
             ByteSink buffer = new ByteSink(arena);
             for (int column : context.columns().outputs()) {
                 ColumnWeight weight = portion.weight(column);
-                boolean binary = context.columns().shape(column).binary();
+                boolean listed = context.columns().mayListBytes(column);
                 waiting.addWeight(
-                        column, weight.entries(), binary ? bytes(column, runs, buffer) : weight.decodedBytes());
+                        column, weight.entries(), listed ? bytes(column, runs, buffer) : weight.decodedBytes());
             }
         }
     }
@@ -80,11 +80,6 @@ final class Forecast {
 
     private Sizes sizes(Estimate rows) {
         context.columns().weigh(rows);
-        return Sizes.of(
-                waiting,
-                context.plan(),
-                context.columns(),
-                context.resources().budget().limit(),
-                context.workers().threads());
+        return Sizes.of(waiting, context.plan(), context.columns(), context.resources());
     }
 }

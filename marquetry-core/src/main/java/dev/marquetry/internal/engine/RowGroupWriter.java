@@ -66,7 +66,7 @@ final class RowGroupWriter {
         calibrated = true;
         long rows = Math.max(1, Math.min(Math.min(Run.rows(runs), grid.groupRows()), (long) (limit / rowBytes)));
         AtomicLong fileRows = new AtomicLong();
-        List<List<Span>> trial = List.of(List.of(new Span(-1, 0, 0, rows, false)));
+        List<List<Span>> trial = List.of(List.of(Span.ofRanks(0, rows)));
         Batch.forEach(context, new Cuts(context, runs), trial, spans -> spans, (batch, spans) -> {
             try (EncodedRowGroup rowGroup = encoder.encode(batch, spans).get(0)) {
                 fileRows.set((long) Math.max(1, FILL * limit * rowGroup.rows() / sink.fileBytes(rowGroup)));

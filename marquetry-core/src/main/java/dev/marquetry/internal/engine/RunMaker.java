@@ -37,12 +37,7 @@ public final class RunMaker {
     public static void run(
             Source source, Plan plan, long leastRows, Tapes tapes, Resources resources, Consumer<Rows> consumer) {
         try (Columns columns = new Columns(source, plan, resources.budget())) {
-            Sizes sizes = Sizes.of(
-                    source,
-                    plan,
-                    columns,
-                    resources.budget().limit(),
-                    resources.workers().threads());
+            Sizes sizes = Sizes.of(source, plan, columns, resources);
             new RunMaker(new Context(plan, columns, sizes, tapes, resources), consumer)
                     .run(source.stripes(sizes.blockRows(), sizes.readThreads()), sizes.blockRows() < leastRows);
         }
@@ -65,7 +60,7 @@ public final class RunMaker {
         if (runs.size() > 1) {
             RunMerger merger = new RunMerger(context);
             merger.reduce(runs, Meter.SILENT);
-            merger.replace(runs, List.of(new Span(-1, 0, 0, Run.rows(runs), false)), Meter.SILENT);
+            merger.replace(runs, List.of(Span.ofRanks(0, Run.rows(runs))), Meter.SILENT);
         }
         handOn(runs);
     }

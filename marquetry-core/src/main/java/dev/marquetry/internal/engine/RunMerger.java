@@ -39,7 +39,7 @@ final class RunMerger {
             meter.begin(Meter.Phase.MERGE, Run.rows(runs.subList(position, runs.size())));
             for (int count : counts) {
                 List<Run> group = runs.subList(position, position++ + count);
-                replace(group, List.of(new Span(-1, 0, 0, Run.rows(group), false)), meter);
+                replace(group, List.of(Span.ofRanks(0, Run.rows(group))), meter);
             }
         }
     }
@@ -51,7 +51,7 @@ final class RunMerger {
         List<List<Span>> batches = new Grid(batchRows, Long.MAX_VALUE).batches(spans, batchRows, Integer.MAX_VALUE);
         Batch.forEach(context, new Cuts(context, runs), batches, planned -> planned, (batch, parts) -> {
             long rank = parts.get(0).rank();
-            Span all = new Span(-1, rank, 0, parts.get(parts.size() - 1).endRank() - rank, false);
+            Span all = Span.ofRanks(rank, parts.get(parts.size() - 1).endRank() - rank);
             blocks.put(rank, store(batch, all));
             meter.advance(all.rows());
             return List.of();

@@ -3,6 +3,7 @@ package dev.marquetry.internal.engine;
 import dev.marquetry.internal.order.RowSorter;
 import dev.marquetry.internal.parquet.codec.Codecs;
 import dev.marquetry.internal.source.Estimate;
+import dev.marquetry.internal.work.Resources;
 
 /**
  * How large the engine's pieces are and how many threads the budget admits, worked out from the source's estimates.
@@ -48,7 +49,9 @@ record Sizes(
     /** Few writers make pages larger than this. */
     private static final long USUAL_PAGE_BYTES = 4 << 20;
 
-    static Sizes of(Estimate source, Plan plan, Columns columns, long budget, int threads) {
+    static Sizes of(Estimate source, Plan plan, Columns columns, Resources resources) {
+        long budget = resources.budget().limit();
+        int threads = resources.workers().threads();
         double working = budget * WORKING_SHARE;
         double perTask = working / TASKS_THAT_MUST_FIT;
         double widest = 0;

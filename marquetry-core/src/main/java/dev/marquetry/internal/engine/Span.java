@@ -6,11 +6,17 @@ import java.util.List;
 /**
  * Consecutive rows of one partition.
  *
+ * @param partition -1 if the rows are {@link #ofRanks}
  * @param rank how many rows of the runs come before them
  * @param firstRow how many rows of the partition come before them, written ones included
  * @param last whether they end the partition
  */
 record Span(int partition, long rank, long firstRow, long rows, boolean last) {
+    /** Rows that are known only by their ranks, and may lie in several partitions. */
+    static Span ofRanks(long rank, long rows) {
+        return new Span(-1, rank, 0, rows, false);
+    }
+
     static long rows(List<Span> spans) {
         long rows = 0;
         for (Span span : spans) {
