@@ -4,8 +4,6 @@ import dev.marquetry.internal.memory.Bytes;
 
 /** Compares levels, a byte each in a padded array, eight at a time. They are below 128, so no sum carries over. */
 public final class Levels {
-    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-
     /** Multiplying by this collects the top bits of a word's bytes in its highest byte. */
     private static final long COLLECT = 0x0002_0408_1020_4081L;
 
@@ -30,6 +28,6 @@ public final class Levels {
     }
 
     private static long reaching(byte[] levels, int first, int level) {
-        return (Bytes.getLong(levels, first) + (0x80 - level) * EACH_BYTE) & (EACH_BYTE << 7);
+        return (Bytes.getLong(levels, first) + (0x80 - level) * Bytes.EACH_BYTE) & (Bytes.EACH_BYTE << 7);
     }
 }

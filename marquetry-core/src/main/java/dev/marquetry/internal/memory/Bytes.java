@@ -8,6 +8,9 @@ import java.nio.LongBuffer;
 
 /** Unaligned little-endian words in byte arrays. */
 public final class Bytes {
+    /** Multiplying a byte by this repeats it throughout a word. */
+    public static final long EACH_BYTE = 0x0101_0101_0101_0101L;
+
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -61,6 +64,17 @@ public final class Bytes {
 
     public static void putShort(byte[] bytes, int offset, int value) {
         SHORT.set(bytes, offset, (char) value);
+    }
+
+    /** Where two stretches of a padded array first differ, looking from {@code known} on; at most {@code end}. */
+    public static int mismatch(byte[] bytes, int left, int right, int known, int end) {
+        for (int at = known; at < end; at += Long.BYTES) {
+            long difference = getLong(bytes, left + at) ^ getLong(bytes, right + at);
+            if (difference != 0) {
+                return Math.min(end, at + Long.numberOfTrailingZeros(difference) / Byte.SIZE);
+            }
+        }
+        return end;
     }
 
     /** A word whose lowest {@code bits} bits, from 0 to 64, are set. */

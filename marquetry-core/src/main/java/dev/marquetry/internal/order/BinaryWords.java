@@ -60,17 +60,8 @@ public final class BinaryWords {
 
     /** How many bytes, up to {@code most}, two values start with alike. The first {@code known} are not compared. */
     public static int commonLength(Binaries values, int left, int right, int known, int most) {
-        byte[] data = values.data();
-        int leftOffset = values.offset(left);
-        int rightOffset = values.offset(right);
         int end = Math.min(most, values.length(right));
-        for (int at = known; at < end; at += Long.BYTES) {
-            long difference = Bytes.getLong(data, leftOffset + at) ^ Bytes.getLong(data, rightOffset + at);
-            if (difference != 0) {
-                return Math.min(end, at + Long.numberOfTrailingZeros(difference) / Byte.SIZE);
-            }
-        }
-        return end;
+        return Bytes.mismatch(values.data(), values.offset(left), values.offset(right), known, end);
     }
 
     /** Whether a depth is simply an offset into the value. Values without an order are arranged so too. */

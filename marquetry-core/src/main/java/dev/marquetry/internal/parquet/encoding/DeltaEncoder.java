@@ -61,7 +61,7 @@ public final class DeltaEncoder {
         for (int i = 0; i < count; i++) {
             int length = Bytes.getInt(source, previous + previousLength);
             int start = previous + previousLength + Integer.BYTES;
-            int prefix = commonPrefix(source, previous, start, Math.min(previousLength, length));
+            int prefix = Bytes.mismatch(source, previous, start, 0, Math.min(previousLength, length));
             prefixes[i] = prefix;
             suffixes[i] = (long) length - prefix;
             previous = start;
@@ -103,15 +103,5 @@ public final class DeltaEncoder {
             to += length;
         }
         out.advance(to - out.size());
-    }
-
-    private static int commonPrefix(byte[] bytes, int first, int second, int limit) {
-        for (int i = 0; i < limit; i += Long.BYTES) {
-            long difference = Bytes.getLong(bytes, first + i) ^ Bytes.getLong(bytes, second + i);
-            if (difference != 0) {
-                return Math.min(limit, i + Long.numberOfTrailingZeros(difference) / Byte.SIZE);
-            }
-        }
-        return limit;
     }
 }

@@ -84,7 +84,7 @@ public final class HybridDecoder {
             int step = Math.min(count - at, nextRun());
             if (repeat) {
                 for (int i = 0; i < step; i += Long.BYTES) {
-                    Bytes.putLong(target, at + i, repeatedValue * 0x0101_0101_0101_0101L);
+                    Bytes.putLong(target, at + i, repeatedValue * Bytes.EACH_BYTE);
                 }
             } else {
                 spread((long) (packedCount - left) * bitWidth, target, at, step);

@@ -10,8 +10,6 @@ import dev.marquetry.internal.memory.Bytes;
  * packed a group at a time. {@link HybridEncoder} finds exact runs, which pays only for wider values.
  */
 public final class LevelEncoder {
-    private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-
     /** A repeat's header and value, and the header that takes up packed values again. */
     private static final int REPEAT_BYTES = 3;
 
@@ -37,7 +35,8 @@ public final class LevelEncoder {
     private static int nextRepeat(byte[] levels, int from, int to, int length) {
         for (int at = from; at <= to - length; at += GROUP) {
             long group = Bytes.getLong(levels, at);
-            if (((group ^ (group & 0xFF) * EACH_BYTE) | (group ^ Bytes.getLong(levels, at + length - GROUP))) == 0) {
+            if (((group ^ (group & 0xFF) * Bytes.EACH_BYTE) | (group ^ Bytes.getLong(levels, at + length - GROUP)))
+                    == 0) {
                 return at;
             }
         }

@@ -66,7 +66,7 @@ final class NumberEncoder implements ValueEncoder {
             if (delta) {
                 DeltaEncoder.encodeIntegers(batch, count, column.type() == PhysicalType.INT32, page);
             } else {
-                writePlain(column, batch, count, page);
+                writePlain(batch, count, page);
             }
             NumberWords.convert(column.order(), batch, 0, count);
             observe(batch, count);
@@ -77,7 +77,7 @@ final class NumberEncoder implements ValueEncoder {
     }
 
     /** Appends sign-extended numbers in their PLAIN form. */
-    static void writePlain(Column column, long[] batch, int count, ByteSink page) {
+    private void writePlain(long[] batch, int count, ByteSink page) {
         if (column.type() == PhysicalType.BOOLEAN) {
             BitPacking.pack(batch, 0, count, 1, page);
             return;
