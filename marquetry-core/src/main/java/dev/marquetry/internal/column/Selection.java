@@ -1,6 +1,8 @@
 package dev.marquetry.internal.column;
 
 import dev.marquetry.internal.memory.Arena;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Which rows or values to take, in which order: one by one, or as whole ranges where they stay together. */
 public sealed interface Selection {
@@ -18,6 +20,9 @@ public sealed interface Selection {
 
     /** The part of this selection that starts at its {@code from}th item. */
     Selection slice(int from, int length, Arena arena);
+
+    /** This selection in consecutive parts of {@code length} items, of which the last may be shorter. */
+    List<Selection> split(int length, Arena arena);
 
     /**
      * Selects the children of the selected items, where item i owns children {@code starts[i]..starts[i + 1]}, and fills
@@ -37,6 +42,15 @@ public sealed interface Selection {
         @Override
         public Selection slice(int from, int length, Arena arena) {
             return new Indexes(indexes, offset + from, length);
+        }
+
+        @Override
+        public List<Selection> split(int length, Arena arena) {
+            List<Selection> parts = new ArrayList<>();
+            for (int from = 0; from < size; from += length) {
+                parts.add(slice(from, Math.min(length, size - from), arena));
+            }
+            return parts;
         }
 
         @Override
@@ -112,17 +126,17 @@ public sealed interface Selection {
 
         @Override
         public Selection slice(int from, int length, Arena arena) {
-            int[] sliceStarts = arena.ints(count);
-            int[] sliceLengths = arena.ints(count);
-            int kept = 0;
-            for (int i = 0, position = 0; i < count && position < from + length; position += lengths[i++]) {
-                int skipped = Math.max(0, from - position);
-                if (skipped < lengths[i]) {
-                    sliceStarts[kept] = starts[i] + skipped;
-                    sliceLengths[kept++] = Math.min(lengths[i], from + length - position) - skipped;
-                }
+            return new RangeCursor(this).skip(from).take(length, arena);
+        }
+
+        @Override
+        public List<Selection> split(int length, Arena arena) {
+            List<Selection> parts = new ArrayList<>();
+            RangeCursor cursor = new RangeCursor(this);
+            for (int from = 0; from < size; from += length) {
+                parts.add(cursor.take(Math.min(length, size - from), arena));
             }
-            return new Ranges(sliceStarts, sliceLengths, kept, length);
+            return parts;
         }
 
         @Override

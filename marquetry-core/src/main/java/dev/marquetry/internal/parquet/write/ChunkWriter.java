@@ -135,9 +135,8 @@ public final class ChunkWriter {
         } else {
             double rowBytes = (double) pageBytes(chunk, encoder.source(), 0, chunk.rows()) / chunk.rows();
             int step = (int) Math.max(1, Math.min(PAGE_ROWS, USUAL_FILL * PAGE_BYTES / rowBytes));
-            for (int from = 0; from < chunk.rows(); from += step) {
+            for (Selection next : order.split(step, arena)) {
                 try (Arena scratch = arena.open()) {
-                    Selection next = order.slice(from, Math.min(step, chunk.rows() - from), scratch);
                     Vector rows = chunk.select(next, encoder.source(), scratch);
                     writeDataPages(rows, rows.values());
                 }
