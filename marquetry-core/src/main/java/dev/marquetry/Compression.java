@@ -5,7 +5,7 @@ import dev.marquetry.internal.parquet.footer.Codec;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A codec for the output's pages, and its level. At their default levels, 3 and 6, Zstandard and gzip drop to a lower
+ * A codec for the output's pages, and its level. Unless a level is given, Zstandard takes 3 and gzip 6, or a lower
  * one on a column where a sample page shows that to cost under 3% in size.
  */
 public final class Compression {

@@ -3,8 +3,12 @@ package dev.marquetry.internal.parquet.codec;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.parquet.footer.Codec;
 
-/** A codec that we write, and its level. Codecs without levels ignore it. */
-public record CompressionSetting(Codec codec, int level) {
+/**
+ * A codec that we write, and its level. Codecs without levels ignore it.
+ *
+ * @param adapts whether nobody asked for the level, so that a {@link PageCompressor} may take a lower one
+ */
+public record CompressionSetting(Codec codec, int level, boolean adapts) {
     public CompressionSetting {
         if (!writes(codec)) {
             throw Failure.usage(codec + " compression cannot be written; use none, snappy, zstd, gzip or lz4");
@@ -16,6 +20,11 @@ public record CompressionSetting(Codec codec, int level) {
         }
     }
 
+    /** Exactly this level. */
+    public CompressionSetting(Codec codec, int level) {
+        this(codec, level, false);
+    }
+
     /** The codec at its default level. */
     public static CompressionSetting of(Codec codec) {
         int level =
@@ -24,7 +33,7 @@ public record CompressionSetting(Codec codec, int level) {
                     case GZIP -> GzipCodec.DEFAULT_LEVEL;
                     default -> 0;
                 };
-        return new CompressionSetting(codec, level);
+        return new CompressionSetting(codec, level, true);
     }
 
     public static boolean writes(Codec codec) {

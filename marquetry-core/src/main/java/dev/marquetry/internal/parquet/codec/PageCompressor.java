@@ -5,8 +5,8 @@ import dev.marquetry.internal.parquet.footer.Codec;
 
 /**
  * Compresses a series of similar pages. On most numbers, the default level of gzip or zstd takes up to several times as
- * long as a cheaper one and gains nothing, so there a sample picks the cheapest that is nearly as good. Any other
- * setting is used as it is.
+ * long as a cheaper one and gains nothing, so there a sample picks the cheapest that is nearly as good. A level
+ * that was asked for is used as it is.
  */
 public final class PageCompressor {
     /** Cheapest first. */
@@ -40,9 +40,7 @@ public final class PageCompressor {
         this.codecs = codecs;
         this.setting = setting;
         this.bytes = bytes;
-        boolean samples =
-                setting.level() == CompressionSetting.of(setting.codec()).level();
-        this.cheaperLevels = !samples
+        this.cheaperLevels = !setting.adapts()
                 ? NO_LEVELS
                 : switch (setting.codec()) {
                     case GZIP -> CHEAPER_GZIP;

@@ -71,8 +71,8 @@ class PageCompressorTest {
 
             PageCompressor brief = new PageCompressor(codecs, CompressionSetting.of(Codec.ZSTD), digits.length);
             assertThat(compress(brief, digits)).isEqualTo(Zstd.compress(digits, 3));
-            PageCompressor chosen = new PageCompressor(codecs, new CompressionSetting(Codec.ZSTD, 2), 1 << 24);
-            assertThat(compress(chosen, digits)).isEqualTo(Zstd.compress(digits, 2));
+            PageCompressor chosen = new PageCompressor(codecs, new CompressionSetting(Codec.ZSTD, 3), 1 << 24);
+            assertThat(compress(chosen, digits)).isEqualTo(Zstd.compress(digits, 3));
         }
     }
 
