@@ -148,11 +148,11 @@ class Archive(Case):
         self.assertLess(usage.ru_maxrss * 1024, 256e6)
         self.assert_sorted(self.folder / "sorted.parquet")
 
-    def java_arguments(self, *arguments, **environment):
+    def java_arguments(self, *arguments, version=25, **environment):
         """What the launcher gives to a stand-in for Java."""
         java = self.folder / "java"
         self.script(java / "bin/java", 'printf "%s\\n" "$@"')
-        (java / "release").write_text('JAVA_VERSION="17"\n')
+        (java / "release").write_text(f'JAVA_VERSION="{version}"\n')
         job = self.start(*arguments, "--memory=256MB", JAVA_HOME=str(java), XDG_CACHE_HOME="/dev/null", **environment)
         return job.communicate()[0].decode()
 
@@ -197,8 +197,13 @@ class Archive(Case):
             with self.subTest(arguments):
                 self.assertEqual("TieredStopAtLevel=1" in self.java_arguments("sort", *arguments), small)
 
+    def test_only_hadoop_may_have_an_older_java(self):
+        self.assertIn("too old", self.java_arguments("inspect", SAMPLE, version=21))
+        self.assertIn("dev.marquetry.cli.Main", self.java_arguments("inspect", "hdfs:///a", version=17))
+        self.assertIn("too old", self.java_arguments("inspect", "hdfs:///a", version=11))
+
     def test_says_what_is_missing(self):
-        self.assertIn(b"install a Java runtime 17", self.start("--version", JAVA_HOME="/dev/null").communicate()[0])
+        self.assertIn(b"install a Java runtime 25", self.start("--version", JAVA_HOME="/dev/null").communicate()[0])
         job = self.start("inspect", "hdfs://127.0.0.1:1/a.parquet", XDG_CACHE_HOME="/dev/null")
         self.assertRegex(job.communicate()[0], rb"\Amarquetry: .*HADOOP_HOME.*\n\Z")
 

@@ -106,7 +106,7 @@ class Launcher(unittest.TestCase):
 
     def test_every_codec_is_silent_on_every_jdk_and_needs_no_temporary_file(self):
         releases = {release.resolve() for release in Path("/usr/lib/jvm").glob("*/release")}
-        homes = [str(file.parent) for file in releases if re.search(r'_VERSION="(1[7-9]|[2-9]\d)', file.read_text())]
+        homes = [str(file.parent) for file in releases if re.search(r'_VERSION="(2[5-9]|[3-9]\d)', file.read_text())]
         temporary = self.folder / "tmp"
         temporary.mkdir()
         os.utime(temporary, (0, 0))
@@ -120,10 +120,10 @@ class Launcher(unittest.TestCase):
                     self.assertEqual(temporary.stat().st_mtime, 0)
 
     def test_says_what_to_install(self):
-        self.assertIn("install a JDK 17", run("--version", JAVA_HOME="", PATH=str(self.folder)).stderr)
+        self.assertIn("install a JDK 25", run("--version", JAVA_HOME="", PATH=str(self.folder)).stderr)
         (self.folder / "bin").mkdir()
         (self.folder / "bin/java").touch(0o755)
-        (self.folder / "release").write_text('JAVA_VERSION="11.0.2"\n')
+        (self.folder / "release").write_text('JAVA_VERSION="21.0.2"\n')
         self.assertIn("too old", run("--version", JAVA_HOME=str(self.folder)).stderr)
 
     def test_a_running_job_outlives_rebuilds(self):

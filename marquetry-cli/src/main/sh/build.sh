@@ -57,6 +57,7 @@ take_lock() {
 }
 
 compile() {
+  require_java 25
   [ -x "$java_home/bin/javac" ] || need_java "the Java in $java_home has no compiler"
   command -v mvn >/dev/null || fail "Maven is not installed; install it (apt install maven, or brew install maven)"
   echo "Building Marquetry"

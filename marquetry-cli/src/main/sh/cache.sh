@@ -79,7 +79,7 @@ unpack_codecs() {
 }
 
 # Archives the classes that a small sort, a filtered partitioning and an inspection load, so that later runs map them
-# instead of parsing them.
+# instead of parsing and linking them.
 archive_classes() {
   training=$entry/training
   sample=$program/samples/lineitem.parquet
@@ -91,7 +91,10 @@ archive_classes() {
   # A class may be listed twice, but not under two numbers.
   sed 's/ id: [0-9]*$//' ./*.classes | awk '!seen[$0]++' >all
   find_class_path
-  "$java_home/bin/java" -Xshare:dump -XX:+UseSerialGC -Xmx64m -XX:-UseCompressedOops -XX:-UsePerfData \
+  # Linked classes save a small job an eighth of its time. Such an archive serves only runs with the same native access.
+  set --
+  [ "$java_major" -lt 25 ] || set -- -XX:+AOTClassLinking --enable-native-access=ALL-UNNAMED
+  "$java_home/bin/java" -Xshare:dump -XX:+UseSerialGC -Xmx64m -XX:-UseCompressedOops -XX:-UsePerfData "$@" \
     -XX:SharedClassListFile=all "-XX:SharedArchiveFile=$entry/classes.jsa" -cp "$class_path"
 }
 

@@ -1,8 +1,9 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # S3 and Hadoop join the class path, and get memory of their own, only for a command that may use them.
 
-# From the command's arguments, sets $extra_classes to more of the class path, $extra_natives to more of the library
-# path, and $extra_memory and $extra_heap to the bytes that these libraries take outside the heap and in it.
+# From the command's arguments, sets $hadoop if they may name one of its locations, $extra_classes to more of the class
+# path, $extra_natives to more of the library path, and $extra_memory and $extra_heap to the bytes that these libraries
+# take outside the heap and in it.
 find_extras() {
   s3='' hadoop=''
   for argument; do
@@ -46,13 +47,13 @@ note_list() {
 # Hadoop's own script knows its jars and its configuration. If there is no Hadoop, the command says so when it needs one.
 add_hadoop() {
   if [ -n "${HADOOP_HOME:-}" ] && [ -x "$HADOOP_HOME/bin/hadoop" ]; then
-    hadoop=$HADOOP_HOME/bin/hadoop
+    script=$HADOOP_HOME/bin/hadoop
   else
-    hadoop=$(command -v hadoop) || hadoop=
+    script=$(command -v hadoop) || script=
   fi
-  if [ -n "$hadoop" ]; then
-    classes=$(JAVA_HOME=$java_home "$hadoop" classpath </dev/null 2>/dev/null) ||
-      fail "'$hadoop classpath' failed; run it to see why, or point HADOOP_HOME at a Hadoop that works"
+  if [ -n "$script" ]; then
+    classes=$(JAVA_HOME=$java_home "$script" classpath </dev/null 2>/dev/null) ||
+      fail "'$script classpath' failed; run it to see why, or point HADOOP_HOME at a Hadoop that works"
   else
     classes=${HADOOP_CLASSPATH:-}
   fi

@@ -17,9 +17,9 @@ use_utf8() {
 }
 
 need_java() {
-  kind='Java runtime' package=default-jre-headless
-  [ -z "$checkout" ] || kind=JDK package=default-jdk
-  fail "$1; install a $kind 17 or later (apt install $package, or brew install openjdk), or point JAVA_HOME at one"
+  kind='Java runtime' package=openjdk-25-jre-headless
+  [ -z "$checkout" ] || kind=JDK package=openjdk-25-jdk-headless
+  fail "$1; install a $kind 25 or later (apt install $package, or brew install openjdk), or point JAVA_HOME at one"
 }
 
 # Sets $java_home, $java_version and $java_major.
@@ -43,7 +43,11 @@ find_java() {
     done <"$java_home/release"
   fi
   java_major=${java_version%%[!0-9]*}
-  [ "${java_major:-0}" -ge 17 ] || need_java "the Java in $java_home is too old"
+  java_major=${java_major:-0}
+}
+
+require_java() {
+  [ "$java_major" -ge "$1" ] || need_java "the Java in $java_home is too old"
 }
 
 # Succeeds if the input is too small for the optimising compiler to repay its cost, which takes a job of about two
@@ -106,7 +110,7 @@ exec_java() {
   options="$options -XX:FreqInlineSize=60 -XX:InlineSmallCode=600"
   if [ -n "$small" ]; then
     options="$options -XX:TieredStopAtLevel=1"
-    # Picocli's class files are too old to be verified in the class archive, and doing so on every run takes 15 ms.
+    # Picocli's class files are too old for the class archive, and verifying them on every run takes 15 ms.
     [ -n "$extra_classes" ] || options="$options -XX:-BytecodeVerificationRemote"
   fi
   if [ "$memory" -lt $((4000 * MB)) ]; then
@@ -117,7 +121,7 @@ exec_java() {
     options="$options -XX:+UseTransparentHugePages"
   fi
   if [ "$java_major" -lt 25 ]; then
-    # Codecs hold off the collector while they work, and by default an allocation gives up after waiting twice.
+    # There codecs hold off the collector while they work, and by default an allocation gives up after waiting twice.
     options="$options -XX:GCLockerRetryAllocationCount=100"
   fi
   [ ! -t 0 ] || options="$options -Dmarquetry.keyboard=true"

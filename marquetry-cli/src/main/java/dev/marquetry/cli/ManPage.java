@@ -27,7 +27,7 @@ final class ManPage {
             %s.SH ENVIRONMENT
             .TP
             .B JAVA_HOME
-            The Java to use, 17 or later, instead of the one on PATH.
+            The Java to use, 25 or later, instead of the one on PATH.
             .TP
             .B MARQUETRY_JAVA_OPTS
             More options for the JVM, split at spaces. They can break the memory limit.
