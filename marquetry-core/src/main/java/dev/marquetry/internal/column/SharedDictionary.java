@@ -47,7 +47,9 @@ public sealed interface SharedDictionary extends AutoCloseable permits MergedDic
     long @Nullable [] merge(Binaries values, Arena target);
 
     /** The same for a chunk's distinct numbers, of which it has so many uses; also null if codes would not pay. */
-    long @Nullable [] mergeNumbers(long[] numbers, int count, Extent extent, long uses, Arena target);
+    default long @Nullable [] mergeNumbers(long[] numbers, int count, Extent extent, long uses, Arena target) {
+        return null;
+    }
 
     /** Appends the values that a range of codes stands for, to {@link Binaries} or to {@link Integers}. */
     void decode(Integers codes, int from, int count, Values target, Arena scratch);
@@ -56,7 +58,9 @@ public sealed interface SharedDictionary extends AutoCloseable permits MergedDic
     Values decode(Integers codes, Arena target);
 
     /** The rank of each entry under the one {@code sorter} that all callers share, or null; see {@link SettledOrder}. */
-    int @Nullable [] ranks(int uses, Function<Binaries, int[]> sorter);
+    default int @Nullable [] ranks(int uses, Function<Binaries, int[]> sorter) {
+        return null;
+    }
 
     @Override
     void close();

@@ -5,7 +5,6 @@ import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.schema.Column;
 import dev.marquetry.internal.schema.PhysicalType;
 import dev.marquetry.internal.schema.SortOrder;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,11 +85,6 @@ public final class WideNumbers implements SharedDictionary {
     }
 
     @Override
-    public long @Nullable [] mergeNumbers(long[] numbers, int count, Extent extent, long uses, Arena target) {
-        return null;
-    }
-
-    @Override
     public void decode(Integers codes, int from, int count, Values target, Arena scratch) {
         Binaries values = (Binaries) target;
         long[] batch = scratch.longs(Values.BATCH);
@@ -109,11 +103,6 @@ public final class WideNumbers implements SharedDictionary {
         Binaries values = new Binaries(width, codes.size(), target);
         decode(codes, 0, codes.size(), values, target);
         return values;
-    }
-
-    @Override
-    public int @Nullable [] ranks(int uses, Function<Binaries, int[]> sorter) {
-        return null;
     }
 
     @Override
