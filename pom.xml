@@ -187,7 +187,7 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.5.1</version>
+            <version>3.12.0</version>
             <configuration>
               <java>
                 <includes>
@@ -196,7 +196,7 @@
                   <include>bench/spark/*.java</include>
                 </includes>
                 <palantirJavaFormat>
-                  <version>2.90.0</version>
+                  <version>2.103.0</version>
                 </palantirJavaFormat>
               </java>
             </configuration>

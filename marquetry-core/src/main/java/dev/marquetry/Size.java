@@ -67,12 +67,11 @@ public record Size(long bytes) {
             return 1;
         }
         int power = PREFIXES.indexOf(upper.charAt(0)) + 1;
-        int base =
-                switch (upper.substring(1)) {
-                    case "B" -> 1000;
-                    case "", "I", "IB" -> 1024;
-                    default -> 0;
-                };
+        int base = switch (upper.substring(1)) {
+            case "B" -> 1000;
+            case "", "I", "IB" -> 1024;
+            default -> 0;
+        };
         return power == 0 ? 0 : (long) Math.pow(base, power);
     }
 

@@ -14,14 +14,13 @@ public record Shape(boolean binary, int width, int maxDefinition, int maxRepetit
     public static final Shape NUMBER = new Shape(false, Long.BYTES, 0, 0);
 
     public static Shape of(Column column) {
-        boolean binary =
-                switch (column.type()) {
-                    case BOOLEAN, INT32, INT64, FLOAT, DOUBLE -> false;
-                    case INT96, BYTE_ARRAY -> true;
-                    case FIXED_LEN_BYTE_ARRAY ->
-                        column.typeLength() > Long.BYTES
-                                || (column.order() != SortOrder.DECIMAL && column.order() != SortOrder.FLOAT16);
-                };
+        boolean binary = switch (column.type()) {
+            case BOOLEAN, INT32, INT64, FLOAT, DOUBLE -> false;
+            case INT96, BYTE_ARRAY -> true;
+            case FIXED_LEN_BYTE_ARRAY ->
+                column.typeLength() > Long.BYTES
+                        || (column.order() != SortOrder.DECIMAL && column.order() != SortOrder.FLOAT16);
+        };
         return new Shape(binary, column.typeLength(), column.maxDefinition(), column.maxRepetition());
     }
 }

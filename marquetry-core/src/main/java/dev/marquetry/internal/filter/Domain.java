@@ -195,16 +195,15 @@ final class Domain {
     }
 
     private Failure mismatch(Literal literal) {
-        String example =
-                switch (meaning) {
-                    case BOOLEAN -> "TRUE or FALSE";
-                    case INTEGER, DECIMAL, FLOAT -> "a number";
-                    case DATE -> "a date such as '2024-01-31'";
-                    case TIME -> "a time such as '13:45:00'";
-                    case TIMESTAMP -> "a timestamp such as '2024-01-31 13:45:00'";
-                    case UUID -> "a UUID in single quotes";
-                    case TEXT, BYTES, INTERVAL -> "text in single quotes";
-                };
+        String example = switch (meaning) {
+            case BOOLEAN -> "TRUE or FALSE";
+            case INTEGER, DECIMAL, FLOAT -> "a number";
+            case DATE -> "a date such as '2024-01-31'";
+            case TIME -> "a time such as '13:45:00'";
+            case TIMESTAMP -> "a timestamp such as '2024-01-31 13:45:00'";
+            case UUID -> "a UUID in single quotes";
+            case TEXT, BYTES, INTERVAL -> "text in single quotes";
+        };
         return literal.token()
                 .fault(name() + " cannot be compared with " + literal.token().shown() + "; write " + example);
     }

@@ -114,23 +114,22 @@ final class ArrowFields {
 
     private ArrowField mend(Description known, String name, LogicalField field) {
         ArrowType type = type(known, field);
-        List<ArrowField> children =
-                switch (field.kind()) {
-                    case LEAF -> List.of();
-                    case STRUCT -> mendAll(known, field.children());
-                    case LIST -> mendParts(known, field);
-                    case MAP -> {
-                        Description entries = child(known, "0");
-                        yield List.of(new ArrowField(
-                                entries.highest(NAME, "entries"),
-                                false,
-                                ArrowType.of(Type.Struct_),
-                                null,
-                                null,
-                                KeyValues.agreed(entries),
-                                mendParts(entries, field)));
-                    }
-                };
+        List<ArrowField> children = switch (field.kind()) {
+            case LEAF -> List.of();
+            case STRUCT -> mendAll(known, field.children());
+            case LIST -> mendParts(known, field);
+            case MAP -> {
+                Description entries = child(known, "0");
+                yield List.of(new ArrowField(
+                        entries.highest(NAME, "entries"),
+                        false,
+                        ArrowType.of(Type.Struct_),
+                        null,
+                        null,
+                        KeyValues.agreed(entries),
+                        mendParts(entries, field)));
+            }
+        };
         List<KeyValue> metadata = new ArrayList<>();
         for (KeyValue entry : KeyValues.agreed(known)) {
             if (!entry.key().startsWith(EXTENSION) || keepsExtension(known, type, children)) {

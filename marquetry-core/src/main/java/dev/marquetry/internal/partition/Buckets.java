@@ -23,16 +23,15 @@ final class Buckets {
     static Transform of(int count, Column column) {
         Buckets buckets = new Buckets(count);
         long mask = column.order() == SortOrder.UNSIGNED ? Bytes.mask(column.typeLength() * Byte.SIZE) : -1;
-        List<Transform.Step> steps =
-                switch (Meaning.of(column)) {
-                    case INTEGER, DATE -> List.of(Transform.ofNumbers(number -> buckets.ofLong(number & mask)));
-                    case TIME, TIMESTAMP ->
-                        List.of(Periods.count(Clock.of(column), NANOS_PER_MICRO), Transform.ofNumbers(buckets::ofLong));
-                    case DECIMAL -> List.of(buckets.ofDecimals(column));
-                    case TEXT, BYTES, UUID -> List.of(Transform.ofBytes(buckets::ofBytes));
-                    case BOOLEAN, FLOAT, INTERVAL ->
-                        throw Transform.wrongType("bucket", column, "no boolean, floating-point number or interval");
-                };
+        List<Transform.Step> steps = switch (Meaning.of(column)) {
+            case INTEGER, DATE -> List.of(Transform.ofNumbers(number -> buckets.ofLong(number & mask)));
+            case TIME, TIMESTAMP ->
+                List.of(Periods.count(Clock.of(column), NANOS_PER_MICRO), Transform.ofNumbers(buckets::ofLong));
+            case DECIMAL -> List.of(buckets.ofDecimals(column));
+            case TEXT, BYTES, UUID -> List.of(Transform.ofBytes(buckets::ofBytes));
+            case BOOLEAN, FLOAT, INTERVAL ->
+                throw Transform.wrongType("bucket", column, "no boolean, floating-point number or interval");
+        };
         return new Transform(steps, bucket -> Long.toString(Transform.bits(bucket)));
     }
 

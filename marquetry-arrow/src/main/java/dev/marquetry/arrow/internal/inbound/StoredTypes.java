@@ -92,13 +92,12 @@ final class StoredTypes {
         int first = type.first();
         String extension = field.metadata(ArrowField.EXTENSION_NAME);
         boolean zoned = !Objects.requireNonNullElse(field.zone(), "").isEmpty();
-        Unit unit =
-                switch (first) {
-                    case TimeUnit.SECOND, TimeUnit.MILLISECOND -> Unit.MILLIS;
-                    case TimeUnit.MICROSECOND -> Unit.MICROS;
-                    case TimeUnit.NANOSECOND -> Unit.NANOS;
-                    default -> null;
-                };
+        Unit unit = switch (first) {
+            case TimeUnit.SECOND, TimeUnit.MILLISECOND -> Unit.MILLIS;
+            case TimeUnit.MICROSECOND -> Unit.MICROS;
+            case TimeUnit.NANOSECOND -> Unit.NANOS;
+            default -> null;
+        };
         return switch (type.id()) {
             case Type.Null -> AnnotatedElements.of(PhysicalType.INT32, null, new LogicalType.AlwaysNull());
             case Type.Bool -> plain(PhysicalType.BOOLEAN);

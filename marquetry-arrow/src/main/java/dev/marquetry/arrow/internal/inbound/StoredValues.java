@@ -30,29 +30,28 @@ final class StoredValues {
         if (type.id() == Type.Decimal && width > column.typeLength()) {
             requireFit(bytes, size, width, column.typeLength());
         }
-        ColumnData.Content content =
-                switch (Form.of(column)) {
-                    case BOOLEAN -> {
-                        boolean[] values = arena.booleans(size);
-                        for (int i = 0; i < size; i++) {
-                            values[i] = bytes[i] != 0;
-                        }
-                        yield new ColumnData.Booleans(values);
-                    }
-                    case FLOAT -> {
-                        float[] values = arena.floats(size);
-                        Layouts.wrap(bytes).asFloatBuffer().get(values, 0, size);
-                        yield new ColumnData.Floats(values);
-                    }
-                    case DOUBLE -> {
-                        double[] values = arena.doubles(size);
-                        Layouts.wrap(bytes).asDoubleBuffer().get(values, 0, size);
-                        yield new ColumnData.Doubles(values);
-                    }
-                    case INT -> new ColumnData.Ints(ints(bytes, size, type, arena));
-                    case LONG -> new ColumnData.Longs(longs(bytes, size, type, arena));
-                    default -> strings(bytes, size, type, column.typeLength(), arena);
-                };
+        ColumnData.Content content = switch (Form.of(column)) {
+            case BOOLEAN -> {
+                boolean[] values = arena.booleans(size);
+                for (int i = 0; i < size; i++) {
+                    values[i] = bytes[i] != 0;
+                }
+                yield new ColumnData.Booleans(values);
+            }
+            case FLOAT -> {
+                float[] values = arena.floats(size);
+                Layouts.wrap(bytes).asFloatBuffer().get(values, 0, size);
+                yield new ColumnData.Floats(values);
+            }
+            case DOUBLE -> {
+                double[] values = arena.doubles(size);
+                Layouts.wrap(bytes).asDoubleBuffer().get(values, 0, size);
+                yield new ColumnData.Doubles(values);
+            }
+            case INT -> new ColumnData.Ints(ints(bytes, size, type, arena));
+            case LONG -> new ColumnData.Longs(longs(bytes, size, type, arena));
+            default -> strings(bytes, size, type, column.typeLength(), arena);
+        };
         if (!(content instanceof ColumnData.Strings)) {
             arena.release(bytes);
         }

@@ -29,16 +29,15 @@ public final class Codecs implements AutoCloseable {
 
     /** The most bytes that {@code compressedLength} bytes can yield, which is set by each format's longest copy. */
     public static long maxExpansion(Codec codec, int compressedLength) {
-        long ratio =
-                switch (codec) {
-                    case UNCOMPRESSED -> 1;
-                    case SNAPPY -> 22; // 64 bytes from 3
-                    case LZ4, LZ4_RAW -> 255; // 255 more bytes for each byte of a length
-                    case GZIP -> 1032; // 258 bytes from 2 bits
-                    case ZSTD -> 1 << 15; // a block of 128 KiB from 4 bytes
-                    case BROTLI -> 1 << 22; // a meta-block of 16 MiB from more than 4 bytes
-                    case LZO -> throw lzo();
-                };
+        long ratio = switch (codec) {
+            case UNCOMPRESSED -> 1;
+            case SNAPPY -> 22; // 64 bytes from 3
+            case LZ4, LZ4_RAW -> 255; // 255 more bytes for each byte of a length
+            case GZIP -> 1032; // 258 bytes from 2 bits
+            case ZSTD -> 1 << 15; // a block of 128 KiB from 4 bytes
+            case BROTLI -> 1 << 22; // a meta-block of 16 MiB from more than 4 bytes
+            case LZO -> throw lzo();
+        };
         return ratio * compressedLength;
     }
 

@@ -27,12 +27,11 @@ public record CompressionSetting(Codec codec, int level, boolean adapts) {
 
     /** The codec at its default level. */
     public static CompressionSetting of(Codec codec) {
-        int level =
-                switch (codec) {
-                    case ZSTD -> ZstdCodec.DEFAULT_LEVEL;
-                    case GZIP -> GzipCodec.DEFAULT_LEVEL;
-                    default -> 0;
-                };
+        int level = switch (codec) {
+            case ZSTD -> ZstdCodec.DEFAULT_LEVEL;
+            case GZIP -> GzipCodec.DEFAULT_LEVEL;
+            default -> 0;
+        };
         return new CompressionSetting(codec, level, true);
     }
 

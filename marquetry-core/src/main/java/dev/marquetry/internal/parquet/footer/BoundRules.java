@@ -30,13 +30,12 @@ final class BoundRules {
 
     /** Whether {@code min_value}, {@code max_value} and the column index follow the column's order. */
     boolean trustsBounds() {
-        boolean understood =
-                switch (declaredOrder) {
-                    case Tags.ColumnOrder.TYPE_ORDER -> order != SortOrder.UNDEFINED && order != SortOrder.INT96;
-                    case Tags.ColumnOrder.IEEE_754_TOTAL_ORDER -> order.isFloatingPoint();
-                    case Tags.ColumnOrder.INT96_TIMESTAMP_ORDER -> order == SortOrder.INT96;
-                    default -> false;
-                };
+        boolean understood = switch (declaredOrder) {
+            case Tags.ColumnOrder.TYPE_ORDER -> order != SortOrder.UNDEFINED && order != SortOrder.INT96;
+            case Tags.ColumnOrder.IEEE_754_TOTAL_ORDER -> order.isFloatingPoint();
+            case Tags.ColumnOrder.INT96_TIMESTAMP_ORDER -> order == SortOrder.INT96;
+            default -> false;
+        };
         return understood && !writer.miscomputesBounds(order);
     }
 
