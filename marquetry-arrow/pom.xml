@@ -12,6 +12,11 @@
   <name>Marquetry for Arrow</name>
   <description>Arrow batches in and out.</description>
 
+  <properties>
+    <maven.compiler.release>${cluster.release}</maven.compiler.release>
+    <test.options>--add-opens=java.base/java.nio=ALL-UNNAMED</test.options>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.marquetry</groupId>
@@ -43,15 +48,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED --enable-native-access=ALL-UNNAMED</argLine>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

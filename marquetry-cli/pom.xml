@@ -12,6 +12,10 @@
   <name>Marquetry command</name>
   <description>The marquetry command: a thin shell over the public API.</description>
 
+  <properties>
+    <maven.compiler.release>${cluster.release}</maven.compiler.release>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.marquetry</groupId>
@@ -47,13 +51,13 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
@@ -90,7 +94,7 @@
       <plugins>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
-          <version>3.7.1</version>
+          <version>3.8.0</version>
           <configuration>
             <descriptors>
               <descriptor>src/main/archive/assembly.xml</descriptor>
@@ -141,7 +145,7 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.3</version>
+            <version>3.8.1</version>
             <executions>
               <execution>
                 <phase>prepare-package</phase>
@@ -160,7 +164,7 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>license-maven-plugin</artifactId>
-            <version>2.7.1</version>
+            <version>2.11.1</version>
             <executions>
               <execution>
                 <phase>prepare-package</phase>

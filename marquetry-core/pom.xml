@@ -13,6 +13,7 @@
   <description>The Parquet format, the engine and the public API.</description>
 
   <properties>
+    <maven.compiler.release>${cluster.release}</maven.compiler.release>
     <!-- Named in the footer of every written file; a release passes its commit. -->
     <marquetry.build>source</marquetry.build>
   </properties>
@@ -29,12 +30,12 @@
     <dependency>
       <groupId>at.yawk.lz4</groupId>
       <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
+      <version>1.17.1</version>
     </dependency>
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
       <artifactId>hash4j</artifactId>
-      <version>0.31.0</version>
+      <version>0.32.0</version>
     </dependency>
     <dependency>
       <groupId>org.brotli</groupId>
@@ -44,7 +45,7 @@
     <dependency>
       <groupId>commons-codec</groupId>
       <artifactId>commons-codec</artifactId>
-      <version>1.22.1</version>
+      <version>1.23.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.arrow</groupId>
@@ -52,11 +53,12 @@
       <version>${arrow.version}</version>
     </dependency>
     <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
+      <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
-      <version>2.22.3</version>
+      <version>3.3.1</version>
     </dependency>
 
+    <!-- Held at 1.9.3: later releases print a message that is not a test's into the tests' output. -->
     <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
@@ -142,7 +144,6 @@
         <plugins>
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
-            <version>3.11.0</version>
             <executions>
               <execution>
                 <goals>

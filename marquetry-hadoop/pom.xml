@@ -13,10 +13,9 @@
   <description>Reads and writes any Hadoop file system, such as hdfs://.</description>
 
   <properties>
+    <maven.compiler.release>${cluster.release}</maven.compiler.release>
     <!-- The tests are over before the optimising compiler has paid for itself. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-    <!-- The three Hadoop jars must match, and the mini cluster is not published for every release. -->
-    <hadoop.version>3.4.2</hadoop.version>
+    <test.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.options>
   </properties>
 
   <dependencies>

@@ -13,8 +13,9 @@
   <description>Reads and writes s3:// locations.</description>
 
   <properties>
+    <maven.compiler.release>${cluster.release}</maven.compiler.release>
     <!-- The tests are over before the optimising compiler has paid for itself. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <test.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.options>
   </properties>
 
   <dependencyManagement>
@@ -22,7 +23,7 @@
       <dependency>
         <groupId>software.amazon.awssdk</groupId>
         <artifactId>bom</artifactId>
-        <version>2.59.7</version>
+        <version>2.61.10</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -110,15 +111,28 @@
     <dependency>
       <groupId>org.gaul</groupId>
       <artifactId>s3proxy</artifactId>
-      <version>3.0.0</version>
+      <version>4.4.0</version>
       <scope>test</scope>
+      <!-- The tests use only its store in memory. -->
       <exclusions>
         <exclusion>
-          <groupId>com.amazonaws</groupId>
+          <groupId>com.azure</groupId>
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>com.azure</groupId>
+          <groupId>com.github.openstack4j.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.openstack4j.core.connectors</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.cloud</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.sshd</groupId>
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
@@ -134,12 +148,12 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
+      <version>${slf4j.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

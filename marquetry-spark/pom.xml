@@ -13,8 +13,17 @@
   <description>The same jobs on a Spark cluster.</description>
 
   <properties>
-    <!-- The oldest Spark that the jar runs on. It uses only what Spark 4 has with the same signatures. -->
-    <spark.version>3.5.10</spark.version>
+    <maven.compiler.release>${cluster.release}</maven.compiler.release>
+    <!-- The jar may use only what Spark 3.5 has with the same signatures. .ci/checks/spark.py runs it there. -->
+    <spark.version>4.3.0</spark.version>
+    <!-- With what spark-submit gives its JVMs. -->
+    <test.options>
+      -Xmx2g -XX:TieredStopAtLevel=1
+      --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
+      --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED
+      --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
+      --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
+    </test.options>
   </properties>
 
   <dependencies>
@@ -57,7 +66,7 @@
 
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-sql_2.12</artifactId>
+      <artifactId>spark-sql_2.13</artifactId>
       <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
@@ -111,14 +120,6 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- What spark-submit gives its JVMs. -->
-          <argLine>
-            -Xmx2g -XX:TieredStopAtLevel=1
-            --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED
-            --add-opens=java.base/java.io=ALL-UNNAMED --add-opens=java.base/java.net=ALL-UNNAMED
-            --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
-            --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED
-          </argLine>
           <environmentVariables>
             <SPARK_LOCAL_IP>127.0.0.1</SPARK_LOCAL_IP>
           </environmentVariables>
@@ -140,10 +141,6 @@
                 <relocation>
                   <pattern>com.dynatrace</pattern>
                   <shadedPattern>dev.marquetry.shaded.com.dynatrace</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.fasterxml</pattern>
-                  <shadedPattern>dev.marquetry.shaded.com.fasterxml</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>com.google</pattern>
@@ -172,6 +169,10 @@
                 <relocation>
                   <pattern>picocli</pattern>
                   <shadedPattern>dev.marquetry.shaded.picocli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>tools.jackson</pattern>
+                  <shadedPattern>dev.marquetry.shaded.tools.jackson</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

@@ -9,6 +9,8 @@ def _write(path, rows, files, columns):
     from pyspark.sql import SparkSession  # Only these inputs need it.
 
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+    if java := os.environ.get("MARQUETRY_BENCH_SPARK_JAVA"):
+        os.environ["JAVA_HOME"] = java
     settings = {
         "spark.driver.host": "127.0.0.1",
         "spark.ui.enabled": "false",

@@ -15,7 +15,6 @@
   <description>The programs that `bench/run library` times.</description>
 
   <properties>
-    <left.out>**/HardwoodScan.java</left.out>
     <maven.source.skip>true</maven.source.skip>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
@@ -27,6 +26,11 @@
       <groupId>dev.marquetry</groupId>
       <artifactId>marquetry-core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.hardwood</groupId>
+      <artifactId>hardwood-core</artifactId>
+      <version>1.1.0.Final</version>
     </dependency>
     <dependency>
       <groupId>org.apache.parquet</groupId>
@@ -47,14 +51,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <excludes>
-            <exclude>${left.out}</exclude>
-          </excludes>
-        </configuration>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
@@ -97,24 +93,6 @@
           </plugin>
         </plugins>
       </build>
-    </profile>
-    <!-- Hardwood needs Java 21, so only a build on such a JDK compiles and lints its program. -->
-    <profile>
-      <id>hardwood</id>
-      <activation>
-        <jdk>[21,)</jdk>
-      </activation>
-      <properties>
-        <maven.compiler.release>21</maven.compiler.release>
-        <left.out>nothing</left.out>
-      </properties>
-      <dependencies>
-        <dependency>
-          <groupId>dev.hardwood</groupId>
-          <artifactId>hardwood-core</artifactId>
-          <version>1.0.1.Final</version>
-        </dependency>
-      </dependencies>
     </profile>
   </profiles>
 </project>

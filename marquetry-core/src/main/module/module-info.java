@@ -5,7 +5,6 @@
  */
 module dev.marquetry {
     requires com.dynatrace.hash4j;
-    requires com.fasterxml.jackson.core;
     requires com.github.luben.zstd_jni;
     // The jars of Brotli and FlatBuffers declare no name, so theirs come from their files.
     requires dec;
@@ -16,6 +15,7 @@ module dev.marquetry {
     requires static transitive org.jspecify;
     requires org.lz4.java;
     requires org.xerial.snappy;
+    requires tools.jackson.core;
 
     exports dev.marquetry;
 

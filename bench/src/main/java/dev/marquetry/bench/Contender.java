@@ -61,7 +61,7 @@ enum Contender {
     },
 
     MARQUETRY("Marquetry") {
-        /** Also has the launcher build the command, so that no timed run does. */
+        // Also has the launcher build the command, so that no timed run does.
         @Override
         String version(Workspace workspace) throws IOException, InterruptedException {
             return Processes.run(workspace.launcher(), "--version").replaceFirst("(?i)^marquetry ", "");

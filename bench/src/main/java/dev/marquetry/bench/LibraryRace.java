@@ -23,6 +23,7 @@ final class LibraryRace {
             |---|---|--:|--:|--:|--:|
             """;
 
+    private static final String JAVA = System.getProperty("java.home") + "/bin/java";
     private static final String OURS = "Marquetry";
     private static final String HARDWOOD = "Hardwood";
     private static final String PARQUET_JAVA = "parquet-java";
@@ -37,33 +38,15 @@ final class LibraryRace {
             """;
 
     private final Workspace workspace;
-    private final Path jdk;
     private final Path module;
 
-    /** Builds the programs with a JDK that Hardwood can run on. */
+    /** Builds the programs. */
     LibraryRace(Workspace workspace) throws IOException, InterruptedException {
         this.workspace = workspace;
-        this.jdk = Path.of(System.getenv().getOrDefault("MARQUETRY_BENCH_JDK", System.getProperty("java.home")));
         this.module = workspace.checkout().resolve("bench/library");
         String pom = workspace.checkout().resolve("pom.xml").toString();
-        try {
-            Processes.run(
-                    "env",
-                    "JAVA_HOME=" + jdk,
-                    "mvn",
-                    "-B",
-                    "-q",
-                    "-Dquick",
-                    "-Dmaven.test.skip",
-                    "-f",
-                    pom,
-                    "-pl",
-                    "bench/library",
-                    "-am",
-                    "package");
-        } catch (BenchFailure failure) {
-            throw new BenchFailure("bench/library does not build; set MARQUETRY_BENCH_JDK to a JDK 21 or later");
-        }
+        Processes.run(
+                "mvn", "-B", "-q", "-Dquick", "-Dmaven.test.skip", "-f", pom, "-pl", "bench/library", "-am", "package");
     }
 
     /** Prints a row for each contender, and returns Marquetry's result against the peer that sets the target. */
@@ -144,8 +127,7 @@ final class LibraryRace {
                         Files.readString(module.resolve("target/classpath")).split(File.pathSeparator))
                 .filter(jar -> program.startsWith("ParquetJava") || !jar.matches(".*/org/apache/(hadoop|parquet)/.*"))
                 .collect(Collectors.joining(File.pathSeparator));
-        List<String> command =
-                new ArrayList<>(List.of(jdk.resolve("bin/java").toString(), "--enable-native-access=ALL-UNNAMED"));
+        List<String> command = new ArrayList<>(List.of(JAVA, "--enable-native-access=ALL-UNNAMED"));
         if (program.startsWith(HARDWOOD)) {
             command.add("--add-modules=jdk.incubator.vector");
         }

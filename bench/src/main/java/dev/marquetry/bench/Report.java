@@ -89,6 +89,11 @@ final class Report {
 
     /** The hardware that the figures belong to, followed by the given names and versions of programs. */
     static String machine(String... programs) throws IOException {
+        return machineWithJava(System.getProperty("java.version"), programs);
+    }
+
+    /** The same, for programs that ran on another Java than this one. */
+    static String machineWithJava(String javaVersion, String... programs) throws IOException {
         OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
         String processor = Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
                 .filter(line -> line.startsWith("model name"))
@@ -102,7 +107,7 @@ final class Report {
                 processor,
                 system.getTotalMemorySize() / (double) (1 << 30),
                 system.getName(),
-                System.getProperty("java.version"),
+                javaVersion,
                 Stream.of(programs).map(program -> "; " + program).collect(joining()));
     }
 

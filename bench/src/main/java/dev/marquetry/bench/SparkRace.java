@@ -2,6 +2,7 @@ package dev.marquetry.bench;
 
 import dev.marquetry.bench.Outcome.Measured;
 import java.io.IOException;
+import java.io.StringReader;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -25,13 +27,9 @@ final class SparkRace implements Callable<Integer> {
     private static final double TARGET = 3;
     private static final String KEY = "l_shipdate";
 
-    /** Spark's job leaves its executors' work to the JVM; Python only builds the query. */
-    private static final String SCRIPT = """
-            import sys
-            from pyspark.sql import SparkSession
-            spark = SparkSession.builder.getOrCreate()
-            spark.read.parquet(sys.argv[1]).%s.parquet(sys.argv[2], compression="snappy")
-            """;
+    /** Spark 3.5 and 4.1 do not run on the benchmarks' own Java. */
+    private static final Path JAVA_HOME =
+            Path.of(System.getenv().getOrDefault("MARQUETRY_BENCH_SPARK_JAVA", System.getProperty("java.home")));
 
     private static final Task SORT = new Task(Rewrite.sort(KEY), "sort('" + KEY + "').write");
 
@@ -59,7 +57,17 @@ final class SparkRace implements Callable<Integer> {
     boolean alone;
 
     /** A job, and the calls on a data frame that do the same. */
-    private record Task(Job job, String calls) {}
+    private record Task(Job job, String calls) {
+        /** Spark's job leaves its executors' work to the JVM; Python only builds the query. */
+        String script() {
+            return """
+                    import sys
+                    from pyspark.sql import SparkSession
+                    spark = SparkSession.builder.getOrCreate()
+                    spark.read.parquet(sys.argv[1]).%s.parquet(sys.argv[2], compression="snappy")
+                    """.formatted(calls);
+        }
+    }
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
@@ -82,7 +90,7 @@ final class SparkRace implements Callable<Integer> {
                 "marquetry-spark",
                 "-am",
                 "package");
-        String machine = Report.machine("Spark " + version(Path.of(home)), MASTER);
+        String machine = Report.machineWithJava(javaVersion(), "Spark " + version(Path.of(home)), MASTER);
         for (String name : names) {
             Task task = TASKS.get(name.replace(SMALL, ""));
             if (task == null) {
@@ -98,6 +106,17 @@ final class SparkRace implements Callable<Integer> {
             }
         }
         return 0;
+    }
+
+    private static String javaVersion() throws IOException {
+        Path file = JAVA_HOME.resolve("release");
+        if (!Files.isRegularFile(file)) {
+            throw new BenchFailure(
+                    "there is no Java in " + JAVA_HOME + "; set MARQUETRY_BENCH_SPARK_JAVA to the home of one");
+        }
+        Properties release = new Properties();
+        release.load(new StringReader(Files.readString(file)));
+        return release.getProperty("JAVA_VERSION", "unknown").replace("\"", "");
     }
 
     private static String version(Path home) throws IOException {
@@ -131,8 +150,7 @@ final class SparkRace implements Callable<Integer> {
             for (int round = 1; round <= rounds; round++) {
                 if (!alone) {
                     workspace.clear();
-                    Path script =
-                            Files.writeString(workspace.scratch().resolve("job.py"), SCRIPT.formatted(task.calls));
+                    Path script = Files.writeString(workspace.scratch().resolve("job.py"), task.script());
                     theirs.add(submit("Spark", round, script, List.of(input.toString(), output.toString())));
                 }
                 workspace.clear();
@@ -159,6 +177,7 @@ final class SparkRace implements Callable<Integer> {
             FileTrees.readIntoPageCache(input);
             List<String> command = new ArrayList<>(List.of(
                     "env",
+                    "JAVA_HOME=" + JAVA_HOME,
                     "SPARK_LOCAL_IP=127.0.0.1",
                     "SPARK_LOCAL_DIRS=" + workspace.scratch(),
                     "SPARK_SCALA_VERSION=" + (version(home).startsWith("3") ? "2.12" : "2.13"),

@@ -10,43 +10,6 @@ import picocli.CommandLine.Model.OptionSpec;
 final class Completion {
     private static final Set<String> PATH_LABELS = Set.of("OUTPUT", "FILE", "FOLDER");
 
-    private static final String BASH = """
-            # Completes marquetry's arguments in bash. With no reply, bash completes file names.
-            _marquetry() {
-              local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD-1]} words=
-              # Bash splits --option=value into three words.
-              if [[ $word == = ]]; then
-                word=
-              elif [[ $option == = ]]; then
-                option=${COMP_WORDS[COMP_CWORD-2]}
-              fi
-              if ((COMP_CWORD == 1)); then
-                words='%s --help --version'
-              else
-                case ${COMP_WORDS[1]} in
-            %s    esac
-              fi
-              # shellcheck disable=SC2207
-              COMPREPLY=($(compgen -W "$words" -- "$word"))
-            }
-            complete -o default -F _marquetry marquetry
-            """;
-
-    private static final String ZSH = """
-            #compdef marquetry
-
-            if ((CURRENT == 2)); then
-              local -a names=(
-            %s  )
-              _describe command names || compadd -- --help --version
-              return
-            fi
-            shift words
-            ((CURRENT--))
-            case $words[1] in
-            %sesac
-            """;
-
     private Completion() {}
 
     static String bash(Map<String, CommandSpec> commands) {
@@ -64,7 +27,27 @@ final class Completion {
             cases.append("          *) [[ $word != -* ]] || words=" + quote(names.toString()) + " ;;\n");
             cases.append("        esac\n        ;;\n");
         });
-        return BASH.formatted(String.join(" ", commands.keySet()), cases);
+        return """
+                # Completes marquetry's arguments in bash. With no reply, bash completes file names.
+                _marquetry() {
+                  local word=${COMP_WORDS[COMP_CWORD]} option=${COMP_WORDS[COMP_CWORD-1]} words=
+                  # Bash splits --option=value into three words.
+                  if [[ $word == = ]]; then
+                    word=
+                  elif [[ $option == = ]]; then
+                    option=${COMP_WORDS[COMP_CWORD-2]}
+                  fi
+                  if ((COMP_CWORD == 1)); then
+                    words='%s --help --version'
+                  else
+                    case ${COMP_WORDS[1]} in
+                %s    esac
+                  fi
+                  # shellcheck disable=SC2207
+                  COMPREPLY=($(compgen -W "$words" -- "$word"))
+                }
+                complete -o default -F _marquetry marquetry
+                """.formatted(String.join(" ", commands.keySet()), cases);
     }
 
     static String zsh(Map<String, CommandSpec> commands) {
@@ -80,7 +63,20 @@ final class Completion {
             }
             cases.append("      '*:input:_files'\n    ;;\n");
         });
-        return ZSH.formatted(names, cases);
+        return """
+                #compdef marquetry
+
+                if ((CURRENT == 2)); then
+                  local -a names=(
+                %s  )
+                  _describe command names || compadd -- --help --version
+                  return
+                fi
+                shift words
+                ((CURRENT--))
+                case $words[1] in
+                %sesac
+                """.formatted(names, cases);
     }
 
     private static String zshOption(String name, OptionSpec option) {

@@ -46,7 +46,7 @@ final class Folders {
     }
 
     static Path write(Table table, Layout layout, Path file) {
-        var unused = file.getParent().toFile().mkdirs();
+        var _ = file.getParent().toFile().mkdirs();
         return ParquetJava.write(table, layout, file);
     }
 

@@ -273,7 +273,7 @@ class PartitionTest {
 
     private Job byK(Table table) {
         Path input = folder.resolve("input.parquet");
-        var unused = input.toFile().delete();
+        var _ = input.toFile().delete();
         return Marquetry.read(write(table, input)).partitionBy("k");
     }
 

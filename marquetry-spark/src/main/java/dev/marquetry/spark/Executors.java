@@ -99,6 +99,7 @@ final class Executors implements Serializable, AutoCloseable {
         private final TaskMetrics metrics = TaskContext.get().taskMetrics();
         private final Site site;
 
+        @SuppressWarnings("deprecation") // Spark 3.5 has only TaskContext.cpus().
         Lease(double part) {
             super(TaskContext.get().taskMemoryManager(), 0, MemoryMode.ON_HEAP);
             Runtime runtime = Runtime.getRuntime();

@@ -83,7 +83,9 @@ final class SparkScheduler implements Scheduler {
 
     @Override
     public int slots() {
-        return Math.max(1, context.defaultParallelism() / context.getConf().getInt("spark.task.cpus", 1));
+        // The latest Spark allows a task a fraction of a core.
+        return Math.max(
+                1, (int) (context.defaultParallelism() / context.getConf().getDouble("spark.task.cpus", 1)));
     }
 
     @Override

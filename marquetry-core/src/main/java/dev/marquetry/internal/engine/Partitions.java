@@ -6,6 +6,7 @@ import dev.marquetry.internal.engine.run.Run;
 import dev.marquetry.internal.engine.run.Slice;
 import dev.marquetry.internal.memory.Arena;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,7 @@ final class Partitions {
                 shares.add(new Share((int) numbers.get(start), end - start));
             }
         }
-        return shares;
+        return Collections.unmodifiableList(shares);
     }
 
     /** Counts the rows of a new block. Thread-safe. */

@@ -22,6 +22,7 @@ public final class ByteSink {
     }
 
     /** Makes room for {@code count} more bytes and the arena's padding, and returns the array to write them to. */
+    @SuppressWarnings("ReferenceEquality") // One array stands for none borrowed yet.
     public byte[] reserve(long count) {
         long needed = size + count;
         if (needed > array.length - Arena.PADDING || array == EMPTY) {

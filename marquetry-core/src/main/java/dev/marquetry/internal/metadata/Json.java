@@ -1,11 +1,5 @@
 package dev.marquetry.internal.metadata;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +7,13 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.ObjectReadContext;
+import tools.jackson.core.io.JsonStringEncoder;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonReadFeature;
 
 /**
  * Takes JSON apart one level at a time. The parts stay as their original text, so whatever is not edited keeps its
@@ -22,7 +23,7 @@ final class Json {
     /** Python writes NaN and Infinity. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+            .disable(JsonFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
             .build();
 
     private static final String UNEXPECTED = "it is not the JSON that readers expect";
@@ -38,12 +39,12 @@ final class Json {
         Map<String, String> members = new LinkedHashMap<>();
         String text = required(json);
         try (JsonParser parser = open(text, JsonToken.START_OBJECT)) {
-            while (parser.nextToken() == JsonToken.FIELD_NAME) {
+            while (parser.nextToken() == JsonToken.PROPERTY_NAME) {
                 String name = parser.currentName();
                 parser.nextToken();
                 members.put(name, value(parser, text));
             }
-        } catch (IOException e) {
+        } catch (JacksonException e) {
             throw new Unmendable(UNEXPECTED, e);
         }
         return members;
@@ -56,7 +57,7 @@ final class Json {
             while (parser.nextToken() != JsonToken.END_ARRAY) {
                 elements.add(value(parser, text));
             }
-        } catch (IOException e) {
+        } catch (JacksonException e) {
             throw new Unmendable(UNEXPECTED, e);
         }
         return elements;
@@ -69,8 +70,8 @@ final class Json {
             return text;
         }
         try (JsonParser parser = open(text, JsonToken.VALUE_STRING)) {
-            return parser.getText();
-        } catch (IOException e) {
+            return parser.getString();
+        } catch (JacksonException e) {
             throw new Unmendable(UNEXPECTED, e);
         }
     }
@@ -100,7 +101,7 @@ final class Json {
     }
 
     static String quote(String text) {
-        return "\"" + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + "\"";
+        return "\"" + new String(JsonStringEncoder.getInstance().quoteAsCharArray(text)) + "\"";
     }
 
     static String object(Map<String, String> members) {
@@ -122,15 +123,15 @@ final class Json {
         return json;
     }
 
-    private static JsonParser open(String json, JsonToken first) throws IOException {
-        JsonParser parser = FACTORY.createParser(json.toCharArray());
+    private static JsonParser open(String json, JsonToken first) {
+        JsonParser parser = FACTORY.createParser(ObjectReadContext.empty(), json.toCharArray());
         if (parser.nextToken() != first) {
             throw new Unmendable(UNEXPECTED);
         }
         return parser;
     }
 
-    private static String value(JsonParser parser, String json) throws IOException {
+    private static String value(JsonParser parser, String json) {
         int start = (int) parser.currentTokenLocation().getCharOffset();
         parser.skipChildren();
         parser.finishToken();

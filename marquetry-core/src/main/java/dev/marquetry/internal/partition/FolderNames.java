@@ -58,7 +58,7 @@ final class FolderNames {
         Scalar value = values instanceof Binaries binaries
                 ? binary(binaries, index)
                 : new Scalar.Word(((Integers) values).get(index));
-        int slot = (value.hashCode() * GOLDEN) >>> -RECENT_BITS;
+        int slot = (value.hashCode() * GOLDEN) >>> (Integer.SIZE - RECENT_BITS);
         Named named = recent[slot];
         if (named == null || !named.value.equals(value)) {
             named = new Named(value, name(text(value)));

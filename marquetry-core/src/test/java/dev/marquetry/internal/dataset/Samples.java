@@ -78,23 +78,18 @@ final class Samples {
     }
 
     private static void add(Group group, String name, Object value) {
-        if (value instanceof List<?> items) {
-            items.forEach(item -> add(group, name, item));
-        } else if (value instanceof Map<?, ?> fields) {
-            Group child = group.addGroup(name);
-            fields.forEach((field, inner) -> add(child, (String) field, inner));
-        } else if (value instanceof Integer number) {
-            group.add(name, number);
-        } else if (value instanceof Long number) {
-            group.add(name, number);
-        } else if (value instanceof Float number) {
-            group.add(name, number);
-        } else if (value instanceof Binary bytes) {
-            group.add(name, bytes);
-        } else if (value instanceof Double number) {
-            group.add(name, number);
-        } else {
-            group.add(name, Binary.fromString((String) value));
+        switch (value) {
+            case List<?> items -> items.forEach(item -> add(group, name, item));
+            case Map<?, ?> fields -> {
+                Group child = group.addGroup(name);
+                fields.forEach((field, inner) -> add(child, (String) field, inner));
+            }
+            case Integer number -> group.add(name, number);
+            case Long number -> group.add(name, number);
+            case Float number -> group.add(name, number);
+            case Binary bytes -> group.add(name, bytes);
+            case Double number -> group.add(name, number);
+            default -> group.add(name, Binary.fromString((String) value));
         }
     }
 

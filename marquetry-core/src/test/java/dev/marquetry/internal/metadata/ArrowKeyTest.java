@@ -9,7 +9,7 @@ import static dev.marquetry.internal.metadata.KeyFixtures.pandas;
 import static dev.marquetry.internal.metadata.KeyFixtures.range;
 import static dev.marquetry.internal.metadata.KeyFixtures.schema;
 import static dev.marquetry.internal.metadata.KeyFixtures.sort;
-import static dev.marquetry.internal.metadata.KeyFixtures.values;
+import static dev.marquetry.internal.metadata.KeyFixtures.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
@@ -70,7 +70,7 @@ class ArrowKeyTest {
         String value = arrow(Map.of("pandas", pandas), List.of(instant("CET")));
         FooterKeys keys = file("a", T, "pandas", pandas, ARROW, value);
 
-        assertThat(values(keys.merge(keys).carry(new Rewrite(T, true, true, true))))
+        assertThat(texts(keys.merge(keys).carry(new Rewrite(T, true, true, true))))
                 .isEqualTo(Map.of("pandas", pandas, ARROW, value));
     }
 
@@ -225,11 +225,11 @@ class ArrowKeyTest {
         assertThat(keys.categoricalColumns(text)).isEqualTo(Map.of(0, true));
         assertThat(keys.merge(file("b", text)).categoricalColumns(text)).isEqualTo(Map.of(0, false));
         assertThat(arrow(kept).findField("c").getDictionary().isOrdered()).isTrue();
-        assertThat(values(kept)).containsEntry("pandas", pandas);
+        assertThat(texts(kept)).containsEntry("pandas", pandas);
         assertThat(kept.notes()).isEmpty();
 
         assertThat(arrow(carried).findField("c").getDictionary().isOrdered()).isFalse();
-        assertThat(values(carried)).containsEntry("pandas", pandas.replace("true", "false"));
+        assertThat(texts(carried)).containsEntry("pandas", pandas.replace("true", "false"));
         assertThat(carried.notes()).singleElement().asString().endsWith("could be kept: c");
     }
 

@@ -3,7 +3,7 @@ package dev.marquetry.internal.metadata;
 import static dev.marquetry.internal.metadata.KeyFixtures.copy;
 import static dev.marquetry.internal.metadata.KeyFixtures.file;
 import static dev.marquetry.internal.metadata.KeyFixtures.schema;
-import static dev.marquetry.internal.metadata.KeyFixtures.values;
+import static dev.marquetry.internal.metadata.KeyFixtures.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -79,14 +79,14 @@ class CalendarsTest {
     void mergesAnyCalendarsIfTheOutputHasNoDates() {
         FooterKeys mixed = file("a", ALL, VERSION, "2.4.8").merge(file("b", ALL, VERSION, "3.5.0"));
 
-        assertThat(values(mixed.carry(copy(NUMBER)))).isEqualTo(Map.of(VERSION, "3.5.0"));
+        assertThat(texts(mixed.carry(copy(NUMBER)))).isEqualTo(Map.of(VERSION, "3.5.0"));
     }
 
     @Test
     void countsOtherWritersAsProleptic() {
         CarriedKeys carried =
                 file("spark", ALL, VERSION, "3.5.0").merge(file("pyarrow", ALL)).carry(copy(ALL));
-        assertThat(values(carried)).isEqualTo(Map.of(VERSION, "3.5.0"));
+        assertThat(texts(carried)).isEqualTo(Map.of(VERSION, "3.5.0"));
         assertThat(carried.notes())
                 .singleElement()
                 .asString()
@@ -94,7 +94,7 @@ class CalendarsTest {
                 .endsWith("pyarrow");
 
         FooterKeys besideOld = file("spark", NUMBER, VERSION, "2.4.8").merge(file("pyarrow", ALL));
-        assertThat(values(besideOld.carry(copy(ALL)))).isEqualTo(Map.of(VERSION, "3.1.0"));
+        assertThat(texts(besideOld.carry(copy(ALL)))).isEqualTo(Map.of(VERSION, "3.1.0"));
     }
 
     @Test
@@ -112,7 +112,7 @@ class CalendarsTest {
 
     private static void assertCarried(FooterKeys keys, Map<String, String> expected) {
         CarriedKeys carried = keys.carry(copy(ALL));
-        assertThat(values(carried)).isEqualTo(expected);
+        assertThat(texts(carried)).isEqualTo(expected);
         assertThat(carried.notes()).isEmpty();
     }
 }

@@ -10,7 +10,7 @@ import static dev.marquetry.internal.metadata.KeyFixtures.pandas;
 import static dev.marquetry.internal.metadata.KeyFixtures.range;
 import static dev.marquetry.internal.metadata.KeyFixtures.schema;
 import static dev.marquetry.internal.metadata.KeyFixtures.sort;
-import static dev.marquetry.internal.metadata.KeyFixtures.values;
+import static dev.marquetry.internal.metadata.KeyFixtures.texts;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.marquetry.internal.parquet.footer.KeyValue;
@@ -68,7 +68,7 @@ class FooterKeysTest {
         CarriedKeys carried =
                 file("a", ONE, FooterKeys.PARTITION_KEY, "old", ARROW, arrow).carry(copy(ONE));
 
-        assertThat(values(carried)).containsOnlyKeys(ARROW);
+        assertThat(texts(carried)).containsOnlyKeys(ARROW);
         assertThat(arrow(carried).getCustomMetadata()).isEqualTo(Map.of("k", "v"));
     }
 
@@ -76,7 +76,7 @@ class FooterKeysTest {
     void copiesAnUnreadableKeyUntilItNeedsMending() {
         FooterKeys keys = file("a.parquet", ONE, ARROW, "AAAA", "geo", "{\"columns\": [");
 
-        assertThat(values(keys.carry(sort(ONE)))).isEqualTo(Map.of(ARROW, "AAAA", "geo", "{\"columns\": ["));
+        assertThat(texts(keys.carry(sort(ONE)))).isEqualTo(Map.of(ARROW, "AAAA", "geo", "{\"columns\": ["));
         CarriedKeys changed = keys.carry(copy(schema("optional int64 b;")));
         assertThat(changed.keys()).isEmpty();
         assertThat(changed.notes()).singleElement().asString().endsWith("read in a.parquet: ARROW:schema, geo");
@@ -90,7 +90,7 @@ class FooterKeysTest {
         }
         CarriedKeys expected =
                 files.stream().reduce(FooterKeys::merge).orElseThrow().carry(sort(ONE));
-        assertThat(values(expected)).containsOnlyKeys("shared", "pandas", "geo", ARROW, "org.apache.spark.version");
+        assertThat(texts(expected)).containsOnlyKeys("shared", "pandas", "geo", ARROW, "org.apache.spark.version");
 
         Random random = new Random(1);
         for (int trial = 0; trial < 30; trial++) {

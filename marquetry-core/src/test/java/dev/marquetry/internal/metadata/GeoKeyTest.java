@@ -6,8 +6,8 @@ import static dev.marquetry.internal.metadata.KeyFixtures.json;
 import static dev.marquetry.internal.metadata.KeyFixtures.schema;
 import static dev.marquetry.internal.metadata.KeyFixtures.sort;
 import static dev.marquetry.internal.metadata.KeyFixtures.split;
+import static dev.marquetry.internal.metadata.KeyFixtures.texts;
 import static dev.marquetry.internal.metadata.KeyFixtures.tree;
-import static dev.marquetry.internal.metadata.KeyFixtures.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -39,7 +39,7 @@ class GeoKeyTest {
         FooterKeys other =
                 file("b", ALL, "geo", geo(POINTS.replace("1, 1", "2, 2").replace("Point", "Polygon")));
 
-        assertThat(values(keys.carry(sort(ALL)))).containsEntry("geo", geo(POINTS));
+        assertThat(texts(keys.carry(sort(ALL)))).containsEntry("geo", geo(POINTS));
         assertThat(tree(keys.carry(split(ALL)), "geo")).isEqualTo(tree(geo(UNKNOWN_EXTENT)));
         assertThat(tree(keys.merge(other).carry(copy(ALL)), "geo")).isEqualTo(tree(geo(UNKNOWN_EXTENT)));
         assertThat(tree(keys.merge(file("c", ALL)).carry(copy(ALL)), "geo"))

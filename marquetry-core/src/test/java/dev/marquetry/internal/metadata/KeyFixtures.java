@@ -66,7 +66,7 @@ final class KeyFixtures {
         return new Rewrite(output, false, false, true);
     }
 
-    static Map<String, String> values(CarriedKeys carried) {
+    static Map<String, String> texts(CarriedKeys carried) {
         Map<String, String> values = new LinkedHashMap<>();
         carried.keys()
                 .forEach(entry ->
@@ -88,7 +88,7 @@ final class KeyFixtures {
     }
 
     static JsonNode tree(CarriedKeys carried, String key) {
-        return tree(values(carried).get(key));
+        return tree(texts(carried).get(key));
     }
 
     static String pandas(String index, String... columns) {
@@ -110,7 +110,7 @@ final class KeyFixtures {
     }
 
     static org.apache.arrow.vector.types.pojo.Schema arrow(CarriedKeys carried) {
-        byte[] message = Base64.getDecoder().decode(values(carried).get(ARROW));
+        byte[] message = Base64.getDecoder().decode(texts(carried).get(ARROW));
         return org.apache.arrow.vector.types.pojo.Schema.deserializeMessage(ByteBuffer.wrap(message));
     }
 }

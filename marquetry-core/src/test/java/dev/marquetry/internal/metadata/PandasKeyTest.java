@@ -9,8 +9,8 @@ import static dev.marquetry.internal.metadata.KeyFixtures.range;
 import static dev.marquetry.internal.metadata.KeyFixtures.schema;
 import static dev.marquetry.internal.metadata.KeyFixtures.sort;
 import static dev.marquetry.internal.metadata.KeyFixtures.split;
+import static dev.marquetry.internal.metadata.KeyFixtures.texts;
 import static dev.marquetry.internal.metadata.KeyFixtures.tree;
-import static dev.marquetry.internal.metadata.KeyFixtures.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.marquetry.internal.schema.Schema;
@@ -30,7 +30,7 @@ class PandasKeyTest {
         String pandas = pandas(range(100, 1100), COLUMN_A);
         FooterKeys keys = file("a", A, "pandas", pandas);
 
-        assertThat(values(keys.carry(copy(A)))).containsEntry("pandas", pandas);
+        assertThat(texts(keys.carry(copy(A)))).containsEntry("pandas", pandas);
         for (CarriedKeys carried : List.of(
                 keys.carry(sort(A)),
                 keys.carry(split(A)),
@@ -47,7 +47,7 @@ class PandasKeyTest {
                 "'columns': [], 'attributes': {'x':1.10000000000000000001,'y':NaN,'z':'\\u00e9é'}, 'n': 1e3, 'b': true}";
         String named = json("{'index_columns': [" + range(0, 5).replace("null", "'id'") + "], " + rest);
 
-        assertThat(values(file("a", A, "pandas", named).carry(sort(A))))
+        assertThat(texts(file("a", A, "pandas", named).carry(sort(A))))
                 .containsEntry("pandas", json("{'index_columns': [], " + rest));
     }
 

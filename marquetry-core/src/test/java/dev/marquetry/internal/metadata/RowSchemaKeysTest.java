@@ -5,8 +5,8 @@ import static dev.marquetry.internal.metadata.KeyFixtures.file;
 import static dev.marquetry.internal.metadata.KeyFixtures.json;
 import static dev.marquetry.internal.metadata.KeyFixtures.schema;
 import static dev.marquetry.internal.metadata.KeyFixtures.sort;
+import static dev.marquetry.internal.metadata.KeyFixtures.texts;
 import static dev.marquetry.internal.metadata.KeyFixtures.tree;
-import static dev.marquetry.internal.metadata.KeyFixtures.values;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.marquetry.internal.schema.Schema;
@@ -100,7 +100,7 @@ class RowSchemaKeysTest {
 
         assertThat(keys.carry(sort(AB)).keys()).hasSize(3);
         CarriedKeys projected = keys.carry(copy(B));
-        assertThat(values(projected))
+        assertThat(texts(projected))
                 .isEqualTo(Map.of(AVRO, json(avro.formatted("")), "iceberg.schema", json(iceberg.formatted(""))));
         assertThat(projected.notes()).singleElement().asString().endsWith(": parquet.proto.class");
         assertThat(keys.carry(copy(schema("required int64 b;"))).keys()).isEmpty();
@@ -116,7 +116,7 @@ class RowSchemaKeysTest {
                         + "{'name': 'a', 'type': {'type': 'enum', 'name': 'E', 'symbols': ['X']}},"
                         + "{'name': 'b', 'type': ['null', 'space.E']}]}"));
 
-        assertThat(values(keys.carry(copy(A)))).containsOnlyKeys(AVRO);
+        assertThat(texts(keys.carry(copy(A)))).containsOnlyKeys(AVRO);
         assertThat(keys.carry(copy(B)).keys()).isEmpty();
     }
 }

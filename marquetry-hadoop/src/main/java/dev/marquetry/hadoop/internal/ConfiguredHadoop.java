@@ -24,7 +24,9 @@ public final class ConfiguredHadoop implements StorageProvider {
         } catch (IOException e) {
             throw Failure.storage("cannot log in to Hadoop: " + Reasons.of(e) + ". Check its configuration", e);
         } catch (UnsupportedOperationException e) {
-            throw Failure.storage("this Hadoop does not run on this Java. Use Java 17, or a later Hadoop", e);
+            throw Failure.storage(
+                    "this Hadoop does not run on this Java. Use Hadoop 3.4.3 or later, or point JAVA_HOME at Java 17 or 21",
+                    e);
         }
     }
 

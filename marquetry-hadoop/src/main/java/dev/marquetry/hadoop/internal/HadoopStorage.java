@@ -182,7 +182,8 @@ final class HadoopStorage implements Storage {
         return call(
                 "look at",
                 toFolder,
-                (volume, path) -> volume == volumes.of(fromFolder) && volume.canMove(volume.path(fromFolder), path));
+                (volume, path) ->
+                        volume.equals(volumes.of(fromFolder)) && volume.canMove(volume.path(fromFolder), path));
     }
 
     @Override

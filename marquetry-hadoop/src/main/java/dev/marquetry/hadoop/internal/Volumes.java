@@ -55,7 +55,7 @@ final class Volumes {
             refusePassword(location);
             Volume opened = open(spelling, location);
             volume = byIdentity.computeIfAbsent(opened.identity(), identity -> opened);
-            if (volume != opened) {
+            if (!volume.equals(opened)) {
                 opened.close();
             }
             bySpelling.put(spelling, volume);

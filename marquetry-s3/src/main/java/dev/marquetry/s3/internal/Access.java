@@ -162,7 +162,7 @@ final class Access {
                 common.retainAll(grants);
             }
             if (common.isEmpty()) {
-                return Set.of();
+                break;
             }
         }
         return common;

@@ -2,10 +2,9 @@ package dev.marquetry.s3.internal;
 
 import java.net.URI;
 import java.time.Duration;
-import org.gaul.s3proxy.AuthenticationType;
 import org.gaul.s3proxy.S3Proxy;
-import org.jclouds.ContextBuilder;
-import org.jclouds.blobstore.BlobStoreContext;
+import org.gaul.s3proxy.auth.AuthenticationType;
+import org.gaul.s3proxy.nio2blob.TransientNio2BlobStore;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.regions.Region;
@@ -29,10 +28,7 @@ final class Server {
             return external;
         }
         S3Proxy proxy = S3Proxy.builder()
-                .blobStore(ContextBuilder.newBuilder("transient-nio2")
-                        .credentials("", "")
-                        .build(BlobStoreContext.class)
-                        .getBlobStore())
+                .blobStore(new TransientNio2BlobStore())
                 .awsAuthentication(AuthenticationType.AWS_V4, ACCESS_KEY, SECRET_KEY)
                 .endpoint(URI.create("http://127.0.0.1:0"))
                 .ignoreUnknownHeaders(true)

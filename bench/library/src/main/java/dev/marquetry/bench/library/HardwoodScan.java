@@ -1,13 +1,15 @@
 package dev.marquetry.bench.library;
 
 import dev.hardwood.InputFile;
+import dev.hardwood.Validity;
+import dev.hardwood.reader.BinaryValues;
 import dev.hardwood.reader.ColumnReader;
 import dev.hardwood.reader.ColumnReaders;
 import dev.hardwood.reader.ParquetFileReader;
-import dev.hardwood.reader.Validity;
 import dev.hardwood.schema.ColumnProjection;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** {@code FILE}: scans with Hardwood's column readers, which decode on all cores, and makes no object for a value. */
 final class HardwoodScan {
@@ -34,7 +36,15 @@ final class HardwoodScan {
             case INT32 -> Checksum.of(column.getInts(), size, validity);
             case INT64 -> Checksum.of(column.getLongs(), size, validity);
             case DOUBLE -> Checksum.of(column.getDoubles(), size, validity);
-            default -> Checksum.of(column.getBinaryValues(), column.getBinaryOffsets(), size, validity);
+            default -> sum(column.getBinaryValues(), size, validity);
         };
+    }
+
+    private static long sum(BinaryValues values, int size, long @Nullable [] validity) {
+        long sum = 0;
+        for (int i = 0; i < size; i++) {
+            sum += Checksum.isPresent(validity, i) ? Checksum.of(values.buffer(i), values.start(i), values.end(i)) : 0;
+        }
+        return sum;
     }
 }

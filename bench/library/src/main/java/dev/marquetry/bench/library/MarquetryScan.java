@@ -39,19 +39,15 @@ final class MarquetryScan {
         for (Column column : columns) {
             int size = column.size();
             long[] validity = column.validity();
-            if (column instanceof LongColumn longs) {
-                sum += Checksum.of(longs.values(), size, validity);
-            } else if (column instanceof IntColumn ints) {
-                sum += Checksum.of(ints.values(), size, validity);
-            } else if (column instanceof DoubleColumn doubles) {
-                sum += Checksum.of(doubles.values(), size, validity);
-            } else if (column instanceof BinaryColumn text) {
-                sum += text.isCoded() ? sumCoded(text) : Checksum.of(text.bytes(), text.offsets(), size, validity);
-            } else if (column instanceof ListColumn lists) {
-                sum += sum(List.of(lists.elements()));
-            } else {
-                sum += sum(((StructColumn) column).members());
-            }
+            sum += switch (column) {
+                case LongColumn longs -> Checksum.of(longs.values(), size, validity);
+                case IntColumn ints -> Checksum.of(ints.values(), size, validity);
+                case DoubleColumn doubles -> Checksum.of(doubles.values(), size, validity);
+                case BinaryColumn text when text.isCoded() -> sumCoded(text);
+                case BinaryColumn text -> Checksum.of(text.bytes(), text.offsets(), size, validity);
+                case ListColumn lists -> sum(List.of(lists.elements()));
+                default -> sum(((StructColumn) column).members());
+            };
         }
         return sum;
     }

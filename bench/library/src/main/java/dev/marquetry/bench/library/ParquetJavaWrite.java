@@ -83,18 +83,16 @@ final class ParquetJavaWrite {
                 return;
             }
             out.startField(parent.getFieldName(field), field);
-            if (column instanceof LongColumn longs) {
-                out.addLong(longs.values()[slot]);
-            } else if (column instanceof IntColumn ints) {
-                out.addInteger(ints.values()[slot]);
-            } else if (column instanceof DoubleColumn doubles) {
-                out.addDouble(doubles.values()[slot]);
-            } else if (column instanceof BinaryColumn text) {
-                int[] offsets = text.offsets();
-                out.addBinary(
-                        Binary.fromConstantByteArray(text.bytes(), offsets[slot], offsets[slot + 1] - offsets[slot]));
-            } else {
-                writeGroup(parent.getType(field).asGroupType(), column, slot, out);
+            switch (column) {
+                case LongColumn longs -> out.addLong(longs.values()[slot]);
+                case IntColumn ints -> out.addInteger(ints.values()[slot]);
+                case DoubleColumn doubles -> out.addDouble(doubles.values()[slot]);
+                case BinaryColumn text -> {
+                    int[] offsets = text.offsets();
+                    out.addBinary(Binary.fromConstantByteArray(
+                            text.bytes(), offsets[slot], offsets[slot + 1] - offsets[slot]));
+                }
+                default -> writeGroup(parent.getType(field).asGroupType(), column, slot, out);
             }
             out.endField(parent.getFieldName(field), field);
         }

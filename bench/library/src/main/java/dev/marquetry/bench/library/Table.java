@@ -50,21 +50,17 @@ record Table(Schema schema, List<Batch> batches) {
 
     private static Column copy(Column column) {
         int size = column.size();
-        Column copy;
-        if (column instanceof LongColumn longs) {
-            copy = LongColumn.of(Arrays.copyOf(longs.values(), size));
-        } else if (column instanceof IntColumn ints) {
-            copy = IntColumn.of(Arrays.copyOf(ints.values(), size));
-        } else if (column instanceof DoubleColumn doubles) {
-            copy = DoubleColumn.of(Arrays.copyOf(doubles.values(), size));
-        } else if (column instanceof BinaryColumn text) {
-            int[] offsets = Arrays.copyOf(text.offsets(), size + 1);
-            copy = BinaryColumn.of(Arrays.copyOf(text.bytes(), offsets[size]), offsets, size);
-        } else if (column instanceof ListColumn lists) {
-            copy = ListColumn.of(Arrays.copyOf(lists.offsets(), size + 1), copy(lists.elements()));
-        } else {
-            copy = StructColumn.of(copy(((StructColumn) column).members()));
-        }
+        Column copy = switch (column) {
+            case LongColumn longs -> LongColumn.of(Arrays.copyOf(longs.values(), size));
+            case IntColumn ints -> IntColumn.of(Arrays.copyOf(ints.values(), size));
+            case DoubleColumn doubles -> DoubleColumn.of(Arrays.copyOf(doubles.values(), size));
+            case BinaryColumn text -> {
+                int[] offsets = Arrays.copyOf(text.offsets(), size + 1);
+                yield BinaryColumn.of(Arrays.copyOf(text.bytes(), offsets[size]), offsets, size);
+            }
+            case ListColumn lists -> ListColumn.of(Arrays.copyOf(lists.offsets(), size + 1), copy(lists.elements()));
+            default -> StructColumn.of(copy(((StructColumn) column).members()));
+        };
         long[] validity = column.validity();
         return copy.withValidity(validity == null ? null : validity.clone());
     }

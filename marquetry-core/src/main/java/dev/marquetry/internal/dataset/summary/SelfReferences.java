@@ -18,6 +18,7 @@ import dev.marquetry.internal.schema.Schema;
 import dev.marquetry.internal.storage.InputFile;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,7 +61,7 @@ final class SelfReferences {
                 }
             }
         }
-        return refusals;
+        return Collections.unmodifiableMap(refusals);
     }
 
     private static void collect(Field parent, List<Field> groups) {

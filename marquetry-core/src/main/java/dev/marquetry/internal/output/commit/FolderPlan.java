@@ -84,7 +84,7 @@ public final class FolderPlan {
         if (inPlace) {
             List<FileEntry> staying = new ArrayList<>(listing.files());
             staying.removeIf(file -> overlap.inside().containsKey(file.location()));
-            return staying;
+            return List.copyOf(staying);
         }
         if (request.existing() == ExistingOutput.FAIL || request.existing() == ExistingOutput.REPLACE) {
             return List.of();

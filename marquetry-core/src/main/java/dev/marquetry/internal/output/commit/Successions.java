@@ -45,7 +45,7 @@ final class Successions {
         for (List<String> old : oldByPartition.values()) {
             successions.add(new Succession(old, List.of(), List.of(probe)));
         }
-        return successions;
+        return List.copyOf(successions);
     }
 
     /** The old files that bear on a new file in a partition. */
