@@ -1,7 +1,11 @@
-"""The command on a real HDFS, through a stand-in hadoop script whose client is the oldest supported: Spark 3.5's."""
+"""The command on a real HDFS, through a stand-in hadoop script whose client is the oldest supported: Spark 3.5's.
+
+That client needs Java 17. The latest one, which the module's tests use, runs on the default Java.
+"""
 
 import json
 import os
+import re
 import signal
 import subprocess
 import tempfile
@@ -19,11 +23,13 @@ HOME = SCRATCH / "hadoop home"
 INPUT = SCRATCH / "in.parquet"
 TABLE = pa.table({"id": range(300_000), "k": [["a b", "12:30", "100%"][i % 3] for i in range(300_000)]})
 WITHOUT = {name: value for name, value in os.environ.items() if not name.startswith("HADOOP_")}
-WITH = WITHOUT | {"HADOOP_HOME": str(HOME), "HADOOP_CONF_DIR": str(HOME / "conf")}
+INSTALLED = WITHOUT | {"HADOOP_HOME": str(HOME), "HADOOP_CONF_DIR": str(HOME / "conf")}
+WITH = INSTALLED | {"JAVA_HOME": os.environ["JAVA_17"]}
+TEST_JARS = (MODULE / "test-classpath").read_text()
 
 
 def setUpModule():
-    classes = f"{MODULE / 'test-classes'}:{(MODULE / 'test-classpath').read_text()}"
+    classes = f"{MODULE / 'test-classes'}:{TEST_JARS}"
     cluster = subprocess.Popen(
         ["java", "-XX:TieredStopAtLevel=1", "-cp", classes, "dev.marquetry.hadoop.internal.Cluster", SCRATCH],
         stdin=subprocess.PIPE,
@@ -75,6 +81,11 @@ class Hdfs(unittest.TestCase):
         self.succeeds("sort", f"@{SCRATCH / 'list'}", "--by", "id", "-o", SCRATCH / "back.parquet")
         self.assertEqual(pq.read_table(SCRATCH / "back.parquet").to_pydict(), TABLE.to_pydict())
 
+    def test_the_latest_client_runs_on_the_default_java(self):
+        jars = [jar for jar in TEST_JARS.split(":") if re.search("hadoop-client-(api|runtime)|commons-logging", jar)]
+        latest = WITHOUT | {"HADOOP_CLASSPATH": ":".join(jars), "HADOOP_CONF_DIR": str(HOME / "conf")}
+        self.succeeds("sort", INPUT, "--by", "id:desc", "-o", "hdfs:///latest.parquet", "--verify", env=latest)
+
     def test_a_stopped_job_frees_its_lock(self):
         self.succeeds("compact", INPUT, "-o", "hdfs:///stopped/first.parquet")
         arguments = ["partition", INPUT, "--by", "bucket(2000,id)", "-o", "hdfs:///stopped/out"]
@@ -90,6 +101,7 @@ class Hdfs(unittest.TestCase):
 
     def test_says_what_is_missing(self):
         self.fails("need an installed Hadoop", "inspect", "hdfs:///data", env=WITHOUT)
+        self.fails("Hadoop 3.4.3 or later", "inspect", "hdfs:///data", env=INSTALLED)
         self.fails("names no cluster", "inspect", "hdfs:///data", env=WITH | {"HADOOP_CONF_DIR": str(SCRATCH)})
         self.fails("does not exist", "inspect", "hdfs:///missing")
 

@@ -17,8 +17,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 JAR = Path(os.environ["PROJECT"]) / "marquetry-spark/target/marquetry-spark.jar"
-SPARK_4 = {"SPARK_HOME": os.environ["SPARK_4"], "SPARK_SCALA_VERSION": "2.13"}
-SPARK_3 = {"SPARK_HOME": os.environ["SPARK_3"], "SPARK_SCALA_VERSION": "2.12"}
+# Neither Spark runs on Java 25.
+SPARK_4 = {"SPARK_HOME": os.environ["SPARK_4"], "SPARK_SCALA_VERSION": "2.13", "JAVA_HOME": os.environ["JAVA_17"]}
+SPARK_3 = {"SPARK_HOME": os.environ["SPARK_3"], "SPARK_SCALA_VERSION": "2.12", "JAVA_HOME": os.environ["JAVA_17"]}
 CLUSTER = "local-cluster[2,1,1024]"
 CODECS = {"id": "zstd", "x": "snappy", "text": "lz4", "grade": "gzip", "hot": "brotli", "small": "none"}
 KEYS = {
