@@ -12,37 +12,6 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** The man page, in roff. An option that several commands share is described once. */
 final class ManPage {
-    private static final String PAGE = """
-            .TH MARQUETRY 1 "" "Marquetry %s" "User Commands"
-            .nh
-            .ad l
-            .SH NAME
-            marquetry \\- sort, partition, compact and inspect Parquet data
-            .SH SYNOPSIS
-            .nf
-            %s\\fBmarquetry\\fR \\-\\-version
-            .fi
-            .SH COMMANDS
-            %s.SH SHARED OPTIONS
-            %s.SH ENVIRONMENT
-            .TP
-            .B JAVA_HOME
-            The Java to use, 25 or later, instead of the one on PATH.
-            .TP
-            .B MARQUETRY_JAVA_OPTS
-            More options for the JVM, split at spaces. They can break the memory limit.
-            .TP
-            .B XDG_CACHE_HOME
-            What makes the start quick is kept in marquetry/launcher under it. Default: \\(ti/.cache.
-            .TP
-            .BR HADOOP_HOME ", " HADOOP_CONF_DIR ", " HADOOP_CLASSPATH
-            The Hadoop to use for hdfs:// and its other schemes.
-            .SH EXIT STATUS
-            0 if the job is done, 1 if it failed or verify found a difference, and 2 for wrong usage.
-            .SH SEE ALSO
-            The docs folder of the installation.
-            """;
-
     private ManPage() {}
 
     static String of(Map<String, CommandSpec> commands) {
@@ -80,7 +49,36 @@ final class ManPage {
         });
         StringBuilder groups = new StringBuilder();
         shared.forEach((users, entries) -> groups.append(".SS " + String.join(", ", users) + "\n" + entries));
-        return PAGE.formatted(Marquetry.version(), synopses, sections, groups);
+        return """
+                .TH MARQUETRY 1 "" "Marquetry %s" "User Commands"
+                .nh
+                .ad l
+                .SH NAME
+                marquetry \\- sort, partition, compact and inspect Parquet data
+                .SH SYNOPSIS
+                .nf
+                %s\\fBmarquetry\\fR \\-\\-version
+                .fi
+                .SH COMMANDS
+                %s.SH SHARED OPTIONS
+                %s.SH ENVIRONMENT
+                .TP
+                .B JAVA_HOME
+                The Java to use, 25 or later, instead of the one on PATH.
+                .TP
+                .B MARQUETRY_JAVA_OPTS
+                More options for the JVM, split at spaces. They can break the memory limit.
+                .TP
+                .B XDG_CACHE_HOME
+                What makes the start quick is kept in marquetry/launcher under it. Default: \\(ti/.cache.
+                .TP
+                .BR HADOOP_HOME ", " HADOOP_CONF_DIR ", " HADOOP_CLASSPATH
+                The Hadoop to use for hdfs:// and its other schemes.
+                .SH EXIT STATUS
+                0 if the job is done, 1 if it failed or verify found a difference, and 2 for wrong usage.
+                .SH SEE ALSO
+                The docs folder of the installation.
+                """.formatted(Marquetry.version(), synopses, sections, groups);
     }
 
     private static String entry(OptionSpec option) {
