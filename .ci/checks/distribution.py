@@ -117,7 +117,7 @@ class Archive(Case):
         self.assertEqual(sorted(HOME.rglob("*")), installed)
 
         # With these options a run fails unless it uses both the class archive and the unpacked codecs.
-        strict = "-Xshare:on -Djava.io.tmpdir=/dev/null"
+        strict = "-Xshare:on -Djava.io.tmpdir=/proc"
         for codec in ["snappy", "zstd"]:
             self.succeed(self.sort("--compression", codec, MARQUETRY_JAVA_OPTS=strict))
         self.assertEqual(self.entries(), [entry])
