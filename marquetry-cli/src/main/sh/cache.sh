@@ -91,9 +91,10 @@ archive_classes() {
   # A class may be listed twice, but not under two numbers.
   sed 's/ id: [0-9]*$//' ./*.classes | awk '!seen[$0]++' >all
   find_class_path
-  # Linked classes save a small job an eighth of its time. Such an archive serves only runs with the same native access.
-  set --
-  [ "$java_major" -lt 25 ] || set -- -XX:+AOTClassLinking --enable-native-access=ALL-UNNAMED
+  # shellcheck disable=SC2086 # The archive serves only runs with these same options.
+  set -- $NATIVE_OPTIONS
+  # Linked classes save a small job an eighth of its time.
+  [ "$java_major" -lt 25 ] || set -- "$@" -XX:+AOTClassLinking
   "$java_home/bin/java" -Xshare:dump -XX:+UseSerialGC -Xmx64m -XX:-UseCompressedOops -XX:-UsePerfData "$@" \
     -XX:SharedClassListFile=all "-XX:SharedArchiveFile=$entry/classes.jsa" -cp "$class_path"
 }

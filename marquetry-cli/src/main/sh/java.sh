@@ -1,6 +1,10 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Finds a Java and starts the program on it.
 
+# The codecs may load native code without a warning. Zstandard's classes for Java 22 and later call it through method
+# handles, which take a tenth of a second to build on every run, so its older ones are used.
+NATIVE_OPTIONS='--enable-native-access=ALL-UNNAMED -Djdk.util.jar.version=21'
+
 # Under an ASCII locale Java cannot name a file with an accent. A UTF-8 locale that is asked for but not installed, as
 # in many containers, is ASCII too, so the C library's own takes its place.
 use_utf8() {
@@ -136,9 +140,10 @@ exec_java() {
     options="$options -Dslf4j.internal.verbosity=ERROR -Dlog4j.configuration=dev/marquetry/hadoop/silent-log4j.properties"
   fi
   if [ "$java_major" -ge 24 ]; then
-    # Otherwise Java warns of the codecs' native code, and of Hadoop's use of Unsafe.
-    options="$options --enable-native-access=ALL-UNNAMED ${extra_classes:+--sun-misc-unsafe-memory-access=allow}"
+    # Otherwise Java warns of Hadoop's use of Unsafe.
+    options="$options ${extra_classes:+--sun-misc-unsafe-memory-access=allow}"
   fi
+  options="$options $NATIVE_OPTIONS"
   export MALLOC_ARENA_MAX="${MALLOC_ARENA_MAX:-2}"
 
   class_archive=$cached/classes.jsa natives=$cached/native
