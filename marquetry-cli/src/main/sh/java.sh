@@ -94,8 +94,9 @@ find_class_path() {
 exec_java() {
   small=
   ! input_is_small "$@" || small=true
-  # A rewrite of a large input will fill this much anyway, and each step of growth would stop every thread.
-  case $small${1:-} in sort | partition | compact) first_heap=$((heap < 1024 * MiB ? heap : 1024 * MiB)) ;; esac
+  # A rewrite of a large input is spared the heap's growth, after which Java 25 puts even short-lived objects in the old
+  # generation. Only pages that are touched count as memory, but the collector's tables take a part in 500 at once.
+  case $small${1:-} in sort | partition | compact) first_heap=$((heap < 8192 * MiB ? heap : 8192 * MiB)) ;; esac
   # The buffers are large, pooled arrays that live as long as the job, so they go straight to the old generation, where
   # the serial collector needs no room beside them. Only those that do not fit a thread's own allocation buffer do.
   options="-XX:+UseSerialGC -Xms$first_heap -Xmx$heap -Xmn$young -XX:PretenureSizeThreshold=32k"
