@@ -3,6 +3,7 @@ package dev.marquetry.s3.internal;
 import dev.marquetry.Connector;
 import dev.marquetry.s3.S3;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -184,8 +186,18 @@ final class Relay implements AutoCloseable {
             String closing =
                     head.replaceAll("(?i)connection:.*\r\n", "").replace("\r\n\r\n", "\r\nConnection: close\r\n\r\n");
             server.getOutputStream().write(closing.getBytes(StandardCharsets.ISO_8859_1));
-            server.getOutputStream().write(body);
-            return server.getInputStream().readAllBytes();
+            ByteArrayOutputStream answer = new ByteArrayOutputStream();
+            try {
+                server.getOutputStream().write(body);
+            } catch (SocketException refusedEarly) {
+                // The answer is there to be read.
+            }
+            try {
+                server.getInputStream().transferTo(answer);
+            } catch (SocketException reset) {
+                // A server that refuses a write without reading its body ends a whole answer this way.
+            }
+            return answer.toByteArray();
         }
     }
 
