@@ -189,6 +189,7 @@ final class FolderCommit {
                 addition -> storage.publish(StagedTree.stagedFile(area, addition.path()), live(addition.path())));
         if (durable) {
             sync(foldersOfAdditions());
+            EnclosingDataset.syncAbove(storage, target);
         }
     }
 

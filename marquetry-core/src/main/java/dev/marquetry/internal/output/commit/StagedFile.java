@@ -81,8 +81,11 @@ public final class StagedFile implements AutoCloseable {
         seal();
         String folder = Locations.folderOf(target);
         FileEntry old = plan.old();
-        if (old != null) {
+        boolean durable = old != null || EnclosingDataset.exists(storage, folder);
+        if (durable) {
             storage.sync(staged);
+        }
+        if (old != null) {
             old.requireUnchanged(storage);
             inheritAccess(); // Again, as a chmod does not count as a change.
         }
@@ -98,13 +101,26 @@ public final class StagedFile implements AutoCloseable {
         FileNames.deleteChecksum(storage, target);
         if (old == null) {
             storage.publish(staged, target);
-            return;
+        } else {
+            storage.rename(staged, target);
         }
-        storage.rename(staged, target);
+        if (durable) {
+            syncName(folder);
+        }
+    }
+
+    private void syncName(String folder) {
+        boolean isNew = plan.old() == null;
         try {
             storage.sync(folder);
+            if (isNew) {
+                EnclosingDataset.syncAbove(storage, folder);
+            }
         } catch (Failure e) {
-            throw e.at(target + " was replaced, but a power cut could still bring the old file back");
+            throw e.at(target
+                    + (isNew
+                            ? " was written, but a power cut could still lose it"
+                            : " was replaced, but a power cut could still bring the old file back"));
         }
     }
 

@@ -170,7 +170,7 @@ public final class StagedFolder implements AutoCloseable {
         return commit.result();
     }
 
-    /** With nothing to lose, nothing is flushed or journalled. */
+    /** A new folder appears in one step, which needs no journal. */
     private Committed commitWhole(List<StagedPart> parts) {
         String top = StagedTree.top(area);
         List<String> added = new ArrayList<>();
@@ -178,9 +178,19 @@ public final class StagedFolder implements AutoCloseable {
             storage.rename(part.staged(), Locations.child(top, part.path()));
             added.add(part.location());
         }
+        if (tree.durable()) {
+            tree.syncFolders();
+        }
         area.confirmLock();
         area.ensureFolder(Locations.folderOf(plan.target()));
         storage.rename(top, plan.target());
+        if (tree.durable()) {
+            try {
+                EnclosingDataset.syncAbove(storage, plan.target());
+            } catch (Failure e) {
+                throw e.at(plan.target() + " was written, but a power cut could still lose it");
+            }
+        }
         return new Committed(added, List.of(), List.of());
     }
 

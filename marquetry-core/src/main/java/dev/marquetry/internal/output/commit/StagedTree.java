@@ -25,6 +25,7 @@ final class StagedTree {
     private final StagingArea area;
     private final FolderPlan plan;
     private final boolean targetExisted;
+    private final boolean durable;
     private final @Nullable Generation generation;
     /** From each folder's path as the job spells it to its path as staged. */
     private final Map<String, String> folders = new ConcurrentHashMap<>();
@@ -37,6 +38,7 @@ final class StagedTree {
         this.plan = plan;
         targetExisted = plan.listing().folderOf("") != null;
         generation = plan.listing().files().isEmpty() ? null : new Generation(plan);
+        durable = generation != null || plan.inPlace() || EnclosingDataset.exists(storage, plan.target());
         storage.createFolder(top(area));
         folders.put("", "");
     }
@@ -143,7 +145,14 @@ final class StagedTree {
 
     /** Whether the new files join or replace data, which a power cut must not leave unreadable. */
     boolean durable() {
-        return generation != null || plan.inPlace();
+        return durable;
+    }
+
+    /** Flushes the staged folders, so that they keep their files wherever they are moved. */
+    void syncFolders() {
+        for (String path : folders.values()) {
+            storage.sync(path.isEmpty() ? top(area) : Locations.child(top(area), path));
+        }
     }
 
     List<String> predecessors(String partitionPath) {

@@ -64,6 +64,21 @@ class StagedFileTest {
     }
 
     @Test
+    void flushesANewFileThatJoinsADatasetWithEachFolderAboveIt() {
+        Disk.write(folder.resolve("k=1/j=1/old.parquet"), "old");
+        FaultyStorage recorder = FaultyStorage.recording();
+        commit(stage(recorder.storage(), folder.resolve("k=2/j=1/out.parquet"), FAIL));
+        String staged = folder.getParent() + "/.marquetry-flat.staging/files/output";
+        assertThat(recorder.calls())
+                .containsSubsequence(
+                        "sync " + staged,
+                        "publish " + staged,
+                        "sync " + folder + "/k=2/j=1",
+                        "sync " + folder + "/k=2",
+                        "sync " + folder);
+    }
+
+    @Test
     void flushesTheNewFileBeforeTheOldGoesWithItsChecksum() {
         Disk.write(target, "old");
         Disk.write(folder.resolve(".out.parquet.crc"), "crc");

@@ -27,6 +27,7 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @DisabledOnOs(OS.WINDOWS)
 class StagedFolderTest {
@@ -68,6 +69,27 @@ class StagedFolderTest {
         assertThat(FolderJob.commit(folder).added()).hasSize(3).isSorted();
         assertFiles("k=1/j=1/part-0.parquet", "k=1/j=2/part-0.parquet", "k=1/j=2/part-1.parquet");
         assertThat(recorder.calls()).noneMatch(call -> call.startsWith("sync") || call.startsWith("publish"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aNewPartitionOfADatasetIsFlushedUpToTheRoot(boolean folderExists) throws IOException {
+        old("k=1/j=1/i=1/part-0.parquet");
+        Path target = out.resolve("k=2/j=1");
+        if (folderExists) {
+            Files.createDirectories(target);
+        }
+        FaultyStorage recorder = FaultyStorage.recording();
+        FolderJob.commit(new FolderJob(target, FAIL).keys("i").stage(recorder.storage(), "i=1"));
+
+        String tree = home + "/.marquetry-out.staging/files/tree";
+        assertThat(recorder.calls())
+                .containsSubsequence(
+                        "sync " + tree + "/i=1/part-0.parquet~",
+                        "sync " + (folderExists ? target : tree) + "/i=1",
+                        "sync " + out + "/k=2",
+                        "sync " + out)
+                .contains("sync " + (folderExists ? target : tree));
     }
 
     @Test
