@@ -13,6 +13,14 @@ import dev.marquetry.internal.memory.Bytes;
 public final class Binaries implements Values {
     private static final int CACHED_BYTES = 256 << 10;
 
+    /** Values of at most this average length are copied as words. */
+    private static final int SHORT_BYTES = 40;
+
+    /** Those copies overlap their own cache misses well enough in a source of up to this size. */
+    private static final int NEAR_BYTES = 4 << 20;
+
+    private static final int PAIR_BYTES = 2 * Long.BYTES;
+
     private final Arena arena;
     private final int width;
     private final int prefix;
@@ -115,7 +123,7 @@ public final class Binaries implements Values {
         longest = Math.max(longest, source.longest);
         int[] offsets = arena.ints(Math.min(BATCH, count));
         for (int done = 0; done < count; done += BATCH) {
-            if (width > 0 && width <= 2 * Long.BYTES) {
+            if (width > 0 && width <= PAIR_BYTES) {
                 gatherShort(source, indexes, from + done, Math.min(BATCH, count - done));
             } else {
                 gather(source, indexes, from + done, Math.min(BATCH, count - done), offsets);
@@ -157,8 +165,7 @@ public final class Binaries implements Values {
         int[] target = starts;
         for (int i = 0, at = size, write = bytes.size(); i < count; i++) {
             int read = indexes[from + i] * step;
-            Bytes.putLong(out, write, Bytes.getLong(in, read));
-            Bytes.putLong(out, write + Long.BYTES, Bytes.getLong(in, read + Long.BYTES));
+            copyPair(in, read, out, write);
             write += step;
             target[at + i + 1] = write;
         }
@@ -170,10 +177,15 @@ public final class Binaries implements Values {
     private void gather(Binaries source, int[] indexes, int from, int count, int[] offsets) {
         long length = locate(source.starts, indexes, from, count, offsets) - starts[size];
         byte[] target = bytes.reserve(length);
-        if (source.bytes.size() > CACHED_BYTES) {
+        boolean fewWords = length <= (long) count * SHORT_BYTES;
+        if (source.bytes.size() > (fewWords ? NEAR_BYTES : CACHED_BYTES)) {
             touched += touch(source.data(), offsets, count);
         }
-        copy(source.data(), offsets, count, target);
+        if (fewWords) {
+            copyWords(source.data(), offsets, count, source.longest > 2 * PAIR_BYTES, target);
+        } else {
+            copy(source.data(), offsets, count, target);
+        }
         bytes.advance((int) length);
         size += count;
     }
@@ -210,6 +222,30 @@ public final class Binaries implements Values {
             int length = target[at + i + 1] - target[at + i];
             System.arraycopy(data, offsets[i], out, target[at + i], (length + Arena.PADDING - 1) & -Arena.PADDING);
         }
+    }
+
+    /** Likewise as words, with no call but for a rare long value. */
+    private void copyWords(byte[] data, int[] offsets, int count, boolean threePairs, byte[] out) {
+        int[] target = starts;
+        for (int i = 0, at = size; i < count; i++) {
+            int read = offsets[i];
+            int write = target[at + i];
+            copyPair(data, read, out, write);
+            copyPair(data, read + PAIR_BYTES, out, write + PAIR_BYTES);
+            if (threePairs) {
+                copyPair(data, read + 2 * PAIR_BYTES, out, write + 2 * PAIR_BYTES);
+                if (target[at + i + 1] - write > 3 * PAIR_BYTES) {
+                    System.arraycopy(data, read, out, write, target[at + i + 1] - write);
+                }
+            }
+        }
+    }
+
+    private static void copyPair(byte[] data, int read, byte[] out, int write) {
+        long first = Bytes.getLong(data, read);
+        long second = Bytes.getLong(data, read + Long.BYTES);
+        Bytes.putLong(out, write, first);
+        Bytes.putLong(out, write + Long.BYTES, second);
     }
 
     /** Records the starts of {@code count} PLAIN values as if they followed ours, and returns their total length. */
