@@ -12,7 +12,7 @@ public final class PageCompressor {
     /** Cheapest first. */
     private static final int[] CHEAPER_GZIP = {GzipCodec.NO_MATCHING, 1, 4};
 
-    private static final int[] CHEAPER_ZSTD = {1};
+    private static final int[] CHEAPER_ZSTD = {1, 2};
     private static final int[] NO_LEVELS = {};
 
     private static final double TOLERANCE = 1.03;
@@ -58,19 +58,31 @@ public final class PageCompressor {
             return;
         }
         if (untilTrial <= 0) {
+            int start = out.size();
             level = cheapestLevel(page, out);
             untilTrial = (long) SAMPLES_PER_TRIAL * sampleLength(page);
+            if (sampleLength(page) == page.size()) {
+                untilTrial -= page.size();
+                return;
+            }
+            out.truncate(start);
         }
         untilTrial -= page.size();
         codecs.compress(setting.codec(), level, page.array(), 0, page.size(), out);
     }
 
-    private int cheapestLevel(ByteSink page, ByteSink spare) {
-        double acceptable = TOLERANCE * sampleSize(setting.level(), page, spare);
+    /** Leaves the sample in {@code out}, compressed at the level that it returns. */
+    private int cheapestLevel(ByteSink page, ByteSink out) {
+        int start = out.size();
+        int usual = compressSample(setting.level(), page, out);
         for (int cheaper : cheaperLevels) {
-            if (sampleSize(cheaper, page, spare) <= acceptable) {
+            int size = compressSample(cheaper, page, out);
+            if (size <= TOLERANCE * usual) {
+                System.arraycopy(out.array(), start + usual, out.array(), start, size);
+                out.truncate(start + size);
                 return cheaper;
             }
+            out.truncate(start + usual);
         }
         return setting.level();
     }
@@ -79,13 +91,11 @@ public final class PageCompressor {
         return setting.codec() == Codec.GZIP ? Math.min(GZIP_SAMPLE_BYTES, page.size()) : page.size();
     }
 
-    /** The sample is the page's end, as levels come first. */
-    private int sampleSize(int trialLevel, ByteSink page, ByteSink spare) {
+    /** Appends the sample and returns its size. It is the page's end, as levels come first. */
+    private int compressSample(int trialLevel, ByteSink page, ByteSink out) {
         int length = sampleLength(page);
-        int start = spare.size();
-        codecs.compress(setting.codec(), trialLevel, page.array(), page.size() - length, length, spare);
-        int size = spare.size() - start;
-        spare.truncate(start);
-        return size;
+        int start = out.size();
+        codecs.compress(setting.codec(), trialLevel, page.array(), page.size() - length, length, out);
+        return out.size() - start;
     }
 }

@@ -47,18 +47,13 @@ class PageCompressorTest {
     }
 
     @Test
-    void zstdTakesItsFastestLevelOnlyWhileThatIsNearlyAsSmall() {
+    void zstdTakesTheFastestLevelThatIsNearlyAsSmall() {
         Random random = new Random(1);
         byte[] digits = new byte[64 << 10];
         for (int i = 0; i < digits.length; i++) {
             digits[i] = (byte) random.nextInt(10);
         }
-        byte[] words = Arrays.copyOf(
-                random.ints(20_000, 0, 2000)
-                        .mapToObj(number -> Integer.toString(number * 7919, 36))
-                        .collect(Collectors.joining())
-                        .getBytes(UTF_8),
-                digits.length);
+        byte[] words = words(random, digits.length);
         assertThat(Zstd.compress(digits, 1)).isNotEqualTo(Zstd.compress(digits, 3));
         assertThat((double) Zstd.compress(words, 1).length).isGreaterThan(1.03 * Zstd.compress(words, 3).length);
 
@@ -67,13 +62,24 @@ class PageCompressorTest {
             for (int page = 0; page < 50; page++) {
                 assertThat(compress(sampled, digits)).isEqualTo(Zstd.compress(digits, 1));
             }
-            assertThat(compress(sampled, words)).isEqualTo(Zstd.compress(words, 3));
+            assertThat(compress(sampled, words)).isEqualTo(Zstd.compress(words, 2));
+
+            byte[] longer = words(random, 800_000);
+            PageCompressor thorough = new PageCompressor(codecs, CompressionSetting.of(Codec.ZSTD), 1 << 24);
+            assertThat(compress(thorough, longer)).isEqualTo(Zstd.compress(longer, 3));
 
             PageCompressor brief = new PageCompressor(codecs, CompressionSetting.of(Codec.ZSTD), digits.length);
             assertThat(compress(brief, digits)).isEqualTo(Zstd.compress(digits, 3));
             PageCompressor chosen = new PageCompressor(codecs, new CompressionSetting(Codec.ZSTD, 3), 1 << 24);
             assertThat(compress(chosen, digits)).isEqualTo(Zstd.compress(digits, 3));
         }
+    }
+
+    private static byte[] words(Random random, int length) {
+        String text = random.ints(length / 3, 0, 2000)
+                .mapToObj(number -> Integer.toString(number * 7919, 36))
+                .collect(Collectors.joining());
+        return Arrays.copyOf(text.getBytes(UTF_8), length);
     }
 
     private static byte[] compress(PageCompressor compressor, byte[] bytes) {
