@@ -15,6 +15,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
@@ -40,6 +41,11 @@ final class HandBuiltFile {
         this.leaf = new SchemaElement("c").setType(type).setRepetition_type(repetition);
         this.codec = codec;
         bytes.writeBytes(MAGIC);
+    }
+
+    HandBuiltFile dictionary(int count, String body) throws IOException {
+        PageHeader header = new PageHeader().setType(PageType.DICTIONARY_PAGE);
+        return add(header.setDictionary_page_header(new DictionaryPageHeader(count, Encoding.PLAIN)), 0, body);
     }
 
     HandBuiltFile page(int count, Encoding levels, Encoding values, String body) throws IOException {

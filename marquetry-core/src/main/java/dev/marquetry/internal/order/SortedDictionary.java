@@ -130,6 +130,11 @@ public final class SortedDictionary {
         return keys;
     }
 
+    /** How many numbers there are from the lowest key to the highest. One that is no key has some place too. */
+    public int keyRange() {
+        return keyRange;
+    }
+
     public int placeOf(long key) {
         return placeOfKey[(int) (key - keys.min())];
     }

@@ -17,7 +17,7 @@ public final class LevelEncoder {
 
     /** Appends a range of a padded array. Unless its length is a multiple of 8, it must be the stream's last. */
     public static void encode(byte[] levels, int from, int to, int bitWidth, ByteSink out) {
-        int shortest = GROUP * (REPEAT_BYTES / bitWidth + 1);
+        int shortest = shortestRepeat(bitWidth);
         int packedFrom = from;
         for (int start = nextRepeat(levels, from, to, shortest), end; start < to; ) {
             end = endOfRepeat(levels, start, to);
@@ -29,6 +29,19 @@ public final class LevelEncoder {
             start = nextRepeat(levels, end, to, shortest);
         }
         pack(levels, packedFrom, to, bitWidth, out);
+    }
+
+    /** Appends whole groups as one packed run, unless some repeat: then it returns false, and has written nothing. */
+    public static boolean tryPacking(byte[] values, int count, int bitWidth, ByteSink out) {
+        boolean varied = nextRepeat(values, 0, count, shortestRepeat(bitWidth)) == count;
+        if (varied) {
+            pack(values, 0, count, bitWidth, out);
+        }
+        return varied;
+    }
+
+    private static int shortestRepeat(int bitWidth) {
+        return GROUP * (REPEAT_BYTES / bitWidth + 1);
     }
 
     /** The next group of one level that is also the last of a stretch of {@code length} from there, or else {@code to}. */

@@ -11,6 +11,7 @@ import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.memory.ByteSource;
 import dev.marquetry.internal.memory.Bytes;
+import dev.marquetry.internal.parquet.encoding.ByteTable;
 import dev.marquetry.internal.parquet.encoding.HybridDecoder;
 import dev.marquetry.internal.schema.Column;
 import java.util.Objects;
@@ -41,12 +42,19 @@ final class DictionaryDecoder {
     private @Nullable Binaries held;
 
     private @Nullable Verdicts verdicts;
+    private byte[] byteBatch = {};
 
     /** A word for each entry. */
-    @SuppressWarnings("ArrayRecordComponent") // A pooled array; never compared.
-    private record Words(long[] table, Extent extent) {
+    private static final class Words {
+        final long[] table;
+        final Extent extent;
+
+        @Nullable
+        ByteTable lowestBytes;
+
         Words(long[] table, int size) {
-            this(table, Extent.NONE.including(table, 0, size));
+            this.table = table;
+            this.extent = Extent.NONE.including(table, 0, size);
         }
     }
 
@@ -118,7 +126,7 @@ final class DictionaryDecoder {
         public void read(int count, Vector target) {
             Words words = wordsFor(target);
             if (words != null) {
-                readWords(indexes, count, words.table, admit(words, target));
+                readWords(indexes, count, words, admit(words, target));
                 return;
             }
             for (int done = 0; done < count; done += Values.BATCH) {
@@ -179,7 +187,8 @@ final class DictionaryDecoder {
         return integers;
     }
 
-    private void readWords(HybridDecoder indexes, int count, long[] table, Integers target) {
+    private void readWords(HybridDecoder indexes, int count, Words words, Integers target) {
+        long[] table = words.table;
         for (int left = count; left > 0; ) {
             int length = Math.min(left, indexes.nextRun());
             if (indexes.isRepeat() && length >= LONG_RUN) {
@@ -192,16 +201,32 @@ final class DictionaryDecoder {
             } else {
                 length = Math.min(left, Values.BATCH);
                 byte[] data = target.reservePacked(length);
-                indexes.lookUp(
-                        table,
-                        size,
-                        length,
-                        data,
-                        target.size(),
-                        target.packing().width());
+                int width = target.packing().width();
+                if (width == Byte.BYTES && indexes.bitWidth() < Byte.SIZE) {
+                    readBytes(indexes, length, words, data, target.size());
+                } else {
+                    indexes.lookUp(table, size, length, data, target.size(), width);
+                }
                 target.appendReserved(length);
             }
             left -= length;
+        }
+    }
+
+    /** For indexes and words that take a byte each. An index past the dictionary has a weight. */
+    private void readBytes(HybridDecoder indexes, int count, Words words, byte[] target, int at) {
+        if (words.lowestBytes == null) {
+            words.lowestBytes = new ByteTable();
+            for (int index = 0; index < ByteTable.SIZE; index++) {
+                words.lowestBytes.put(index, index < size ? words.table[index] : 0, index < size ? 0 : 1);
+            }
+            byteBatch = arena.bytes(Values.BATCH);
+        }
+        indexes.read(byteBatch, count);
+        if (words.lowestBytes.replace(byteBatch, 0, count, target, at) > 0) {
+            for (int i = 0; i < count; i++) {
+                checked(byteBatch[i]);
+            }
         }
     }
 

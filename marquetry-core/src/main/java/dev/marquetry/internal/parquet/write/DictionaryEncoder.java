@@ -12,7 +12,9 @@ import dev.marquetry.internal.memory.ByteSink;
 import dev.marquetry.internal.memory.Bytes;
 import dev.marquetry.internal.order.NumberWords;
 import dev.marquetry.internal.order.SortedDictionary;
+import dev.marquetry.internal.parquet.encoding.ByteTable;
 import dev.marquetry.internal.parquet.encoding.HybridEncoder;
+import dev.marquetry.internal.parquet.encoding.LevelEncoder;
 import dev.marquetry.internal.parquet.footer.Encoding;
 import dev.marquetry.internal.schema.Column;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +39,15 @@ final class DictionaryEncoder implements ValueEncoder {
     /** NaNs sort last, and take the places from here on. */
     private final int firstNan;
 
+    private final byte[] byteBatch;
+
+    /** The place and weight of each key, made once a page is long enough to need it. */
+    private @Nullable ByteTable byteTable;
+
     private Extent places = Extent.NONE;
-    private int nanCount;
-    private long plainBytes;
+
+    /** What a page's values add up to: PLAIN bytes if they are binary, else NaNs. */
+    private long weight;
 
     DictionaryEncoder(Column column, SortedDictionary dictionary, @Nullable Categories categories, Arena arena) {
         this.column = column;
@@ -59,6 +67,7 @@ final class DictionaryEncoder implements ValueEncoder {
         }
         this.bitWidth = Bytes.bitWidth(Math.max(1, listed.size() - 1));
         this.batch = arena.longs(Values.BATCH);
+        this.byteBatch = arena.bytes(Values.BATCH);
         int numbers = entryCount();
         while (numbers > 0 && column.order().isFloatingPoint() && bound(numbers - 1) == NumberWords.NAN) {
             numbers--;
@@ -90,7 +99,7 @@ final class DictionaryEncoder implements ValueEncoder {
 
     /** The PLAIN size of the binary values in the range that was encoded last. */
     long plainBytes() {
-        return plainBytes;
+        return entries() instanceof Binaries ? weight : 0;
     }
 
     @Override
@@ -117,10 +126,12 @@ final class DictionaryEncoder implements ValueEncoder {
     public Extremes encode(Values values, int from, int to, ByteSink page) {
         Integers keys = (Integers) values;
         places = new Extent(entryCount() - 1L, 0);
-        nanCount = 0;
-        plainBytes = 0;
+        weight = 0;
         page.writeByte(bitWidth);
         Runs runs = keys.runs();
+        boolean bytewise = positionOfPlace == null
+                && dictionary.keyRange() <= ByteTable.SIZE
+                && !(entries() instanceof Binaries text && text.longest() > Integer.MAX_VALUE / Values.BATCH);
         for (int position = from, count; position < to; position += count) {
             if (runs != null) {
                 int run = runs.find(position);
@@ -129,33 +140,63 @@ final class DictionaryEncoder implements ValueEncoder {
                 observe(1, count);
                 toPositions(1);
                 HybridEncoder.repeat(batch[0], count, bitWidth, page);
-            } else {
-                count = Math.min(Values.BATCH, to - position);
-                dictionary.readPlaces(keys, position, count, batch);
-                observe(count, 1);
-                toPositions(count);
-                HybridEncoder.encode(batch, count, bitWidth, page);
+                continue;
+            }
+            count = Math.min(Values.BATCH, to - position);
+            if (bytewise && count == Values.BATCH && spansAllPlaces()) {
+                bytewise = tryBytes(keys, position, page);
+                if (bytewise) {
+                    continue;
+                }
+            }
+            dictionary.readPlaces(keys, position, count, batch);
+            observe(count, 1);
+            toPositions(count);
+            HybridEncoder.encode(batch, count, bitWidth, page);
+        }
+        int nanCount = entries() instanceof Binaries ? 0 : (int) weight;
+        return new Extremes(bound((int) places.min()), bound((int) places.max()), nanCount);
+    }
+
+    /** Once both ends of the dictionary have been seen, no value can widen the page's range. */
+    private boolean spansAllPlaces() {
+        return places.min() == 0 && places.max() == entryCount() - 1;
+    }
+
+    /** Writes a batch of keys that take a byte each, unless it has runs, which only words find exactly. */
+    private boolean tryBytes(Integers keys, int from, ByteSink page) {
+        if (byteTable == null) {
+            byteTable = new ByteTable();
+            for (int i = 0; i < dictionary.keyRange(); i++) {
+                long key = source().min() + i;
+                byteTable.put(key, dictionary.placeOf(key), weightOf(dictionary.placeOf(key)));
             }
         }
-        return new Extremes(bound((int) places.min()), bound((int) places.max()), nanCount);
+        long added = byteTable.replace(keys.levels(arena), from, Values.BATCH, byteBatch, 0);
+        boolean packed = LevelEncoder.tryPacking(byteBatch, Values.BATCH, bitWidth, page);
+        weight += packed ? added : 0;
+        return packed;
     }
 
     /** Takes in the first {@code count} places of the batch, each of which occurs {@code times} times. */
     private void observe(int count, int times) {
-        // Once both ends of the dictionary have been seen, no value can widen the page's range.
-        if (places.min() > 0 || places.max() < entryCount() - 1) {
+        if (!spansAllPlaces()) {
             places = places.including(batch, 0, count);
         }
-        for (int i = 0; places.max() >= firstNan && i < count; i++) {
-            nanCount += batch[i] >= firstNan ? times : 0;
-        }
-        if (dictionary.entries() instanceof Binaries binaries) {
-            long bytes = 0;
+        if (places.max() >= firstNan || entries() instanceof Binaries) {
+            long sum = 0;
             for (int i = 0; i < count; i++) {
-                bytes += (long) binaries.start((int) batch[i] + 1) - binaries.start((int) batch[i]);
+                sum += weightOf((int) batch[i]);
             }
-            plainBytes += bytes * times;
+            weight += sum * times;
         }
+    }
+
+    private int weightOf(int place) {
+        if (entries() instanceof Binaries binaries) {
+            return binaries.start(place + 1) - binaries.start(place);
+        }
+        return place >= firstNan ? 1 : 0;
     }
 
     private void toPositions(int count) {
