@@ -123,8 +123,28 @@ final class KeyWords {
     }
 
     private void load(Binaries binaries, int[] indexes, int from, int to, int depth, long[] words) {
+        if (BinaryWords.isBytewise(order)) {
+            // In two passes, so that the cache misses on the starts overlap, and then those on the bytes.
+            locate(binaries, indexes, from, to, depth, words);
+            fetch(binaries.data(), from, to, words);
+            return;
+        }
         for (int i = from; i < to; i++) {
             words[i] = BinaryWords.of(order, binaries, indexes[i], depth);
+        }
+    }
+
+    /** Sets each word to the length of what follows a depth in its value, above the offset of that. */
+    private static void locate(Binaries binaries, int[] indexes, int from, int to, int depth, long[] words) {
+        for (int i = from; i < to; i++) {
+            int index = indexes[i];
+            words[i] = (long) (binaries.length(index) - depth) << Integer.SIZE | (binaries.offset(index) + depth);
+        }
+    }
+
+    private static void fetch(byte[] data, int from, int to, long[] words) {
+        for (int i = from; i < to; i++) {
+            words[i] = BinaryWords.ofBytes(data, (int) words[i], (int) (words[i] >>> Integer.SIZE));
         }
     }
 

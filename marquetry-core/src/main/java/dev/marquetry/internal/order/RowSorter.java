@@ -7,11 +7,12 @@ import dev.marquetry.internal.column.Values;
 import dev.marquetry.internal.column.Vector;
 import dev.marquetry.internal.memory.Arena;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the stable order of some rows. It sorts by their {@link RowPrefixes}, then each group of ties by the next word
  * or key, so later keys cost only where they decide. No value moves. Beside the result it borrows 20 bytes a row while
- * it works.
+ * it works, and for text the table of {@link RepeatedWords}.
  */
 public final class RowSorter {
     /** The bytes a row that sorting borrows, the result included. */
@@ -22,14 +23,20 @@ public final class RowSorter {
     private final long[] words;
     private final RadixSort radix;
 
+    /** Null if no key is text. */
+    private final @Nullable RepeatedWords repeated;
+
     private RowSorter(List<Key> keys, List<Vector> vectors, int[] rows, int size, Arena scratch) {
         this.keys = new KeyWords[keys.size()];
+        boolean text = false;
         for (int i = 0; i < keys.size(); i++) {
             this.keys[i] = new KeyWords(keys.get(i), vectors.get(i), scratch);
+            text |= !this.keys[i].isOneWord();
         }
         this.rows = rows;
         this.words = scratch.longs(size);
         this.radix = new RadixSort(words, rows, size, scratch);
+        this.repeated = text ? new RepeatedWords(words, rows, radix.spareWords(), size, scratch) : null;
     }
 
     /** The order of {@code size} rows, given one vector for each key. Rows that stay together come back as ranges. */
@@ -198,7 +205,9 @@ public final class RowSorter {
                 return;
             }
             source.load(rows, from, to, depth, words, radix.spareRows());
-            radix.sort(from, to);
+            if (repeated == null || source.isOneWord() || !repeated.trySort(from, to)) {
+                radix.sort(from, to);
+            }
             if (decidesAll) {
                 return;
             }

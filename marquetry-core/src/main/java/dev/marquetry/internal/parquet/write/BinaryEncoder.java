@@ -71,7 +71,10 @@ final class BinaryEncoder implements ValueEncoder {
         }
     }
 
-    /** The first word past what all values start with settles nearly every comparison. */
+    /**
+     * The first word past what all values start with settles nearly every comparison. The last value is looked at
+     * first, or each value of a sorted page would be a new extreme.
+     */
     private Extremes extremes(Binaries values, int from, int to) {
         SortOrder order = column.order();
         int depth = BinaryWords.isBytewise(order) ? commonLength(values, from, to) : 0;
@@ -79,12 +82,12 @@ final class BinaryEncoder implements ValueEncoder {
         int max = from;
         long minWord = BinaryWords.of(order, values, from, depth);
         long maxWord = minWord;
-        for (int i = from + 1; i < to; i++) {
+        for (int i = to - 1; i > from; i--) {
             long word = BinaryWords.of(order, values, i, depth);
-            if (word >= maxWord && (word > maxWord || compareTies(values, word, i, max) > 0)) {
+            if (word >= maxWord && (word > maxWord || compareTies(order, values, word, i, max) > 0)) {
                 max = i;
                 maxWord = word;
-            } else if (word <= minWord && (word < minWord || compareTies(values, word, i, min) < 0)) {
+            } else if (word <= minWord && (word < minWord || compareTies(order, values, word, i, min) < 0)) {
                 min = i;
                 minWord = word;
             }
@@ -108,7 +111,7 @@ final class BinaryEncoder implements ValueEncoder {
         return common >= BinaryWords.LEAST_PREFIX ? common : 0;
     }
 
-    private int compareTies(Binaries values, long word, int left, int right) {
-        return BinaryWords.continues(word) ? BinaryWords.compare(column.order(), values, left, values, right) : 0;
+    private static int compareTies(SortOrder order, Binaries values, long word, int left, int right) {
+        return BinaryWords.continues(word) ? BinaryWords.compare(order, values, left, values, right) : 0;
     }
 }
