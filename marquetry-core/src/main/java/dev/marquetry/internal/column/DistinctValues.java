@@ -14,6 +14,9 @@ public final class DistinctValues {
     /** The place of an empty slot, and the code of an unknown value. */
     static final int NONE = -1;
 
+    /** A table of this many bits and its entries stay in the second-level cache. */
+    private static final int CACHED_BITS = 14;
+
     private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
     /** Drawn anew for each table, so that no file can be made to collide. Codes do not depend on it. */
@@ -23,6 +26,9 @@ public final class DistinctValues {
     private final Values entries;
     private long[] slots;
     private int bits;
+
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from removing the loads of touch().
+    private int touched;
 
     /** An empty table, which appends each new value to the empty {@code entries}. */
     public DistinctValues(Values entries, int expected, Arena arena) {
@@ -48,19 +54,24 @@ public final class DistinctValues {
             }
         } else {
             ((Integers) source).read(from, count, target);
-            for (int i = 0; i < count; i++) {
-                target[i] = codeOf(target[i]);
+            int[] missed = arena.ints(count);
+            for (int i = 0, misses = probe(target, count, missed); i < misses; i++) {
+                target[missed[i]] = codeOf(target[missed[i]]);
             }
+            arena.release(missed);
         }
     }
 
     /**
      * Like {@link #encode}, but only reads the table, and gives {@link #NONE} for a new value or, rarely, a known one.
-     * It works in three passes, so that the cache misses of each overlap.
+     * It works in passes, so that the cache misses of each overlap.
      */
     void find(Binaries source, int from, int count, long[] target) {
         hash(source, from, count, target);
         guess(target, count);
+        if (bits > CACHED_BITS) {
+            touched += touch(target, count);
+        }
         confirm(source, from, count, target);
     }
 
@@ -89,6 +100,26 @@ public final class DistinctValues {
         return occupy(slot, word, known.offset(known.size() - 1));
     }
 
+    /**
+     * Replaces each number that is in its first slot with its code, lists the others, and returns how many those are.
+     * There is no branch to mispredict, so the cache misses overlap.
+     */
+    private int probe(long[] numbers, int count, int[] missed) {
+        long[] table = slots;
+        int misses = 0;
+        for (int i = 0; i < count; i++) {
+            long number = numbers[i];
+            int slot = slotOf(number);
+            long code = table[slot + 1];
+            long difference = table[slot] ^ number;
+            long miss = (difference | -difference | code) >> 63;
+            numbers[i] = code ^ ((code ^ number) & miss);
+            missed[misses] = i;
+            misses -= (int) miss;
+        }
+        return misses;
+    }
+
     private void hash(Binaries source, int from, int count, long[] target) {
         byte[] data = source.data();
         for (int i = 0; i < count; i++) {
@@ -106,6 +137,16 @@ public final class DistinctValues {
             }
             batch[i] = table[slot + 1];
         }
+    }
+
+    /** Brings the entries at some places into the cache. {@link #NONE} reads the first byte. */
+    private int touch(long[] places, int count) {
+        byte[] entry = ((Binaries) entries).data();
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            sum += entry[(int) (places[i] >> Integer.SIZE) + 1];
+        }
+        return sum;
     }
 
     private void confirm(Binaries source, int from, int count, long[] places) {
@@ -154,7 +195,8 @@ public final class DistinctValues {
     }
 
     private int slotOf(long word) {
-        return 2 * (int) ((mix(word ^ seed) * GOLDEN) >>> -bits);
+        long spread = (word ^ seed) * GOLDEN;
+        return 2 * (int) (((spread ^ (spread >>> Integer.SIZE)) * GOLDEN) >>> -bits);
     }
 
     private int next(int slot) {
