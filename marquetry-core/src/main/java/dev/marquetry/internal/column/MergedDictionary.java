@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A list of values, into which every input chunk's dictionary is merged while that pays. Codes depend on thread timing,
  * so they never reach a file.
  */
-final class MergedDictionary implements SharedDictionary {
+public final class MergedDictionary implements SharedDictionary {
     private static final int MAX_BYTES = 16 << 20;
 
     /** A dictionary grows past this size only while at least a fifth of what it is offered is known. */
@@ -61,7 +61,7 @@ final class MergedDictionary implements SharedDictionary {
         this.arena = budget.open();
     }
 
-    @Override
+    /** The value of each code, once there is one. Only while no other thread uses this. */
     public Binaries entries() {
         return Objects.requireNonNull(entries);
     }

@@ -28,15 +28,12 @@ public sealed interface SharedDictionary extends AutoCloseable permits MergedDic
      * A dictionary for one reader that looks at each entry once and never compares codes. It takes values as they come,
      * without a search, so equal values may have several codes.
      */
-    static SharedDictionary unsearched(int width, long bytes, Budget budget) {
+    static MergedDictionary unsearched(int width, long bytes, Budget budget) {
         return new MergedDictionary(width, new AtomicLong(bytes), MergedDictionary.Kind.UNSEARCHED, budget);
     }
 
     /** Whether each code is worked out from its value, and orders as that does. There is then no list of entries. */
     boolean isComputed();
-
-    /** The value of each code, once there is one. Only for a list, and while no other thread uses it. */
-    Binaries entries();
 
     boolean isFull();
 

@@ -58,11 +58,6 @@ public final class WideNumbers implements SharedDictionary {
     }
 
     @Override
-    public Binaries entries() {
-        throw new IllegalStateException("computed codes have no entries");
-    }
-
-    @Override
     public boolean isFull() {
         return full;
     }

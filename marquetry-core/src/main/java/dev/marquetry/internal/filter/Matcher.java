@@ -3,6 +3,7 @@ package dev.marquetry.internal.filter;
 import dev.marquetry.internal.column.Binaries;
 import dev.marquetry.internal.column.Coded;
 import dev.marquetry.internal.column.Integers;
+import dev.marquetry.internal.column.MergedDictionary;
 import dev.marquetry.internal.column.Runs;
 import dev.marquetry.internal.column.SharedDictionary;
 import dev.marquetry.internal.column.Values;
@@ -26,7 +27,7 @@ final class Matcher implements AutoCloseable {
 
     private final SortOrder order;
     private final Arena arena;
-    private final SharedDictionary dictionary;
+    private final MergedDictionary dictionary;
     private final long[] batch;
 
     /** For each set, whether it holds each of the dictionary's entries so far. */

@@ -82,7 +82,7 @@ final class CellHasher implements AutoCloseable {
             return;
         }
         if (vector.values() instanceof Coded coded) {
-            lookUp(coded.codes(), entryHashes(coded.dictionary().entries()), target);
+            lookUp(coded.codes(), entryHashes(coded.listed()), target);
         } else if (vector.values() instanceof Binaries binaries) {
             hashBinaries(binaries, 0, target);
         } else {

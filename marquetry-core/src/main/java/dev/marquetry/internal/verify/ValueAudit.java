@@ -85,7 +85,7 @@ final class ValueAudit {
             return;
         }
         if (block.values() instanceof Coded coded) {
-            seeCodes(coded.codes(), from, to, coded.dictionary().entries());
+            seeCodes(coded.codes(), from, to, coded.listed());
         } else if (block.values() instanceof Binaries values) {
             seeBinaries(values, from, to);
         } else {
