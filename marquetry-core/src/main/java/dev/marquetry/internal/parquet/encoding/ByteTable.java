@@ -8,6 +8,9 @@ public final class ByteTable {
     /** How many bytes there are. */
     public static final int SIZE = 256;
 
+    /** Fewer values would not repay the filling of a table. */
+    public static final int LEAST_USES = 4096;
+
     private final long[] entries = new long[SIZE];
 
     /** Only the lowest bytes of {@code key} and {@code replacement} count. */

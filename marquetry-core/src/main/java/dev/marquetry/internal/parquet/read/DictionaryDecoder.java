@@ -26,6 +26,7 @@ final class DictionaryDecoder {
     private static final int LONG_RUN = 64;
 
     private final int size;
+    private final boolean longChunk;
     private final Arena arena;
     private final long[] batch;
     private final int[] indexBatch;
@@ -69,6 +70,7 @@ final class DictionaryDecoder {
         this.arena = arena;
         this.batch = batch;
         this.indexBatch = arena.ints(Values.BATCH);
+        this.longChunk = false;
         this.shared = null;
         this.entries = entries;
         this.numbers = null;
@@ -84,6 +86,7 @@ final class DictionaryDecoder {
         this.size = size;
         this.arena = arena;
         this.batch = batch;
+        this.longChunk = chunk.metadata().valueCount() >= ByteTable.LEAST_USES;
         this.shared = shared;
         Shape shape = Shape.of(column);
         long[] merged;
@@ -202,7 +205,7 @@ final class DictionaryDecoder {
                 length = Math.min(left, Values.BATCH);
                 byte[] data = target.reservePacked(length);
                 int width = target.packing().width();
-                if (width == Byte.BYTES && indexes.bitWidth() < Byte.SIZE) {
+                if (longChunk && width == Byte.BYTES && indexes.bitWidth() < Byte.SIZE) {
                     readBytes(indexes, length, words, data, target.size());
                 } else {
                     indexes.lookUp(table, size, length, data, target.size(), width);

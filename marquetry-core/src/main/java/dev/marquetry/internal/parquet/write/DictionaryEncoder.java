@@ -130,6 +130,7 @@ final class DictionaryEncoder implements ValueEncoder {
         page.writeByte(bitWidth);
         Runs runs = keys.runs();
         boolean bytewise = positionOfPlace == null
+                && to - from >= ByteTable.LEAST_USES
                 && dictionary.keyRange() <= ByteTable.SIZE
                 && !(entries() instanceof Binaries text && text.longest() > Integer.MAX_VALUE / Values.BATCH);
         for (int position = from, count; position < to; position += count) {
@@ -169,7 +170,8 @@ final class DictionaryEncoder implements ValueEncoder {
             byteTable = new ByteTable();
             for (int i = 0; i < dictionary.keyRange(); i++) {
                 long key = source().min() + i;
-                byteTable.put(key, dictionary.placeOf(key), weightOf(dictionary.placeOf(key)));
+                batch[0] = dictionary.placeOf(key);
+                byteTable.put(key, batch[0], (int) weigh(1));
             }
         }
         long added = byteTable.replace(keys.levels(arena), from, Values.BATCH, byteBatch, 0);
@@ -183,20 +185,22 @@ final class DictionaryEncoder implements ValueEncoder {
         if (!spansAllPlaces()) {
             places = places.including(batch, 0, count);
         }
-        if (places.max() >= firstNan || entries() instanceof Binaries) {
-            long sum = 0;
-            for (int i = 0; i < count; i++) {
-                sum += weightOf((int) batch[i]);
-            }
-            weight += sum * times;
-        }
+        weight += weigh(count) * times;
     }
 
-    private int weightOf(int place) {
+    /** The weight of the first places of the batch, which lie within {@link #places}. */
+    private long weigh(int count) {
+        long sum = 0;
         if (entries() instanceof Binaries binaries) {
-            return binaries.start(place + 1) - binaries.start(place);
+            for (int i = 0; i < count; i++) {
+                sum += (long) binaries.start((int) batch[i] + 1) - binaries.start((int) batch[i]);
+            }
+        } else if (places.max() >= firstNan) {
+            for (int i = 0; i < count; i++) {
+                sum += batch[i] >= firstNan ? 1 : 0;
+            }
         }
-        return place >= firstNan ? 1 : 0;
+        return sum;
     }
 
     private void toPositions(int count) {
