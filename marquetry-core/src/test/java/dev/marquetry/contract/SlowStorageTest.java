@@ -129,8 +129,7 @@ class SlowStorageTest {
         System.arraycopy(wrong.toByteArray(), 0, bytes, start, chunk.offset_index_length);
         Path damaged = Files.write(scratch.resolve("damaged.parquet"), bytes);
 
-        assertThatThrownBy(() ->
-                        read(damaged).threads(4).sortBy(SortKey.ascending("c3")).writeTo(output()))
+        assertThatThrownBy(() -> read(damaged).sortBy(SortKey.ascending("c3")).writeTo(output()))
                 .isInstanceOf(CorruptDataException.class)
                 .hasMessageContainingAll("column c0", "the offset index does not match the pages");
     }

@@ -98,7 +98,7 @@ class EnginePathTest {
     void oneGiantRowGroupIsReadAsSeveralStripes() {
         Table table = RandomTable.of(
                 random, Table.parse("required int64 k; optional binary s (STRING); repeated int32 list;"), 150_000);
-        sort(table, SMALL_PAGES).threads(4).memory(32 * MB).runAndCheck(table);
+        sort(table, SMALL_PAGES).threads(4).memory(8 * MB).runAndCheck(table);
         assertThat(Collections.frequency(recorder.calls(), "open"))
                 .as("once for the footer, and once for each stripe")
                 .isGreaterThan(2);

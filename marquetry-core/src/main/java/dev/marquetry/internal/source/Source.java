@@ -7,7 +7,8 @@ public interface Source extends Estimate {
     /**
      * Cuts the rows, in order, into stripes that can be read independently. A stripe gathers whole row groups up to
      * about {@code rows} rows. Larger row groups are stripes of their own, and are split only as far as is needed to
-     * give each of {@code threads} threads an equal share, because a page on a boundary is decoded twice.
+     * give each of {@code threads} threads two stripes, because a page on a boundary is decoded twice. A part may be an
+     * eighth longer than that share.
      */
     List<Stripe> stripes(int rows, int threads);
 

@@ -56,7 +56,7 @@ final class RowHasher {
         groupWidth = (int) Math.max(1, Math.min(WIDEST_GROUP, (double) operands.size() * share / readerBytes));
         int mostRows = (int) Math.min(Arena.MAX_LENGTH, Math.max(1, share / BYTES_PER_ROW));
         // Asking for stripes for more threads is what splits a row group that is too long.
-        long parts = Math.min(Integer.MAX_VALUE, Math.max(threads, source.rows() / mostRows / 2 + 1));
+        long parts = Math.min(Integer.MAX_VALUE, Math.max(threads, source.rows() * 9 / 16 / mostRows + 1));
         // A row group that is split is audited in a second reading, so one stays whole up to a thread's share.
         long mostWhole = Math.min(mostRows, source.rows() / threads + 1);
         stripes = source.stripes(Math.min(STRIPE_ROWS, mostRows), (int) parts, STRIPE_ROWS, mostWhole);

@@ -112,7 +112,9 @@ class DatasetTest {
     void oneLargeRowGroupIsSplitForTheThreads() throws SQLException {
         Samples.duckDb("COPY (SELECT [i, -i] l FROM range(10001) t(i)) TO '" + folder + "/a.parquet'");
         Samples.Contents contents = read(folder);
-        assertThat(contents.dataset().stripes(1000, 2)).extracting(Stripe::rows).containsExactly(5001L, 5000L);
+        assertThat(contents.dataset().stripes(1000, 2))
+                .extracting(Stripe::rows)
+                .containsExactly(2500L, 2500L, 2500L, 2501L);
         int present = contents.dataset().schema().column(0).maxDefinition();
         assertThat(contents.column("l.list.element"))
                 .isEqualTo(IntStream.range(0, 10001)
@@ -122,13 +124,12 @@ class DatasetTest {
     }
 
     @Test
-    void rowGroupsAreSplitOnlyWhereThreadsWouldEndApart() throws SQLException {
-        for (String name : List.of("a", "b", "c")) {
-            Samples.duckDb("COPY (SELECT i FROM range(4096) t(i)) TO '" + folder + "/" + name + ".parquet'");
-        }
-        Dataset dataset = read(folder).dataset();
-        assertThat(dataset.stripes(1000, 3)).extracting(Stripe::rows).containsExactly(4096L, 4096L, 4096L);
-        assertThat(dataset.stripes(1000, 2)).extracting(Stripe::rows).containsExactly(4096L, 4096L, 2049L, 2047L);
+    void nearlyEqualRowGroupsAreSplitAlike() throws SQLException {
+        Samples.duckDb("COPY (SELECT i FROM range(4200) t(i)) TO '" + folder + "/a.parquet'");
+        Samples.duckDb("COPY (SELECT i FROM range(3800) t(i)) TO '" + folder + "/b.parquet'");
+        assertThat(read(folder).dataset().stripes(1000, 2))
+                .extracting(Stripe::rows)
+                .containsExactly(2100L, 2100L, 1900L, 1900L);
     }
 
     @Test

@@ -37,24 +37,25 @@ final class StripePlanner {
         }
         // The engine takes a quarter more as one block.
         long mostGathered = wantedRows + wantedRows / 4L;
+        // Without slack, a row group just over a share would get a part more than its neighbour, and one thread with
+        // it.
+        long share = total / (2L * threads) + 1;
+        long mostUnsplit = Math.max(Math.max(mostGathered, mostWhole), share + share / 8);
         mostHeld = scan.resources().budget().limit() / HELD_PART / threads;
-        long uncut = Math.max(mostGathered, mostWhole);
-        ThreadShares shares = new ThreadShares(total, threads, uncut);
-        // At a bit for each row, a filter's masks then take an eighth of what a stripe may hold.
-        long mostMasked = scan.filter().passesAll() ? Long.MAX_VALUE : Math.max(mostGathered, mostHeld);
+        if (!scan.filter().passesAll()) {
+            // At a bit for each row, a stripe's masks then take an eighth of what it may hold.
+            mostUnsplit = Math.min(mostUnsplit, Math.max(mostGathered, mostHeld));
+        }
         for (DataFile file : files) {
             Piece whole = new Piece(file, 0, file.rows());
             if (heldBytes + whole.heldBytes() > mostHeld
                     || (!whole.isReadAtOnce() && descriptors >= DESCRIPTORS / threads)) {
                 finishStripe();
             }
-            // Only a whole file is read at once, so one that is too large for that is halved.
-            boolean halves = whole.isReadAtOnce() && whole.heldBytes() > mostHeld;
-            long longest = halves ? Math.min(mostMasked, Math.max(uncut, file.rows() / 2 + 1)) : mostMasked;
             long first = file.firstRow();
             for (long end : file.summary().ends()) {
-                while (first < end) {
-                    long length = shares.take(Math.min(longest, end - first));
+                for (long parts = (end - first - 1) / mostUnsplit + 1; parts > 0; parts--) {
+                    long length = (end - first) / parts;
                     boolean alone = length >= leastWhole && length <= mostWhole;
                     if (alone || rows >= wantedRows || rows + length > mostGathered) {
                         finishStripe();
