@@ -95,7 +95,11 @@ public final class Dataset {
 
     /** Starts to read every row in order. The reader decodes ahead on the job's threads, so it must be closed. */
     public BatchReader reader() {
+        return reader(true);
+    }
+
+    BatchReader reader(boolean coded) {
         BatchQueue queue = new BatchQueue();
-        return new BatchReader(schema, queue, job.fill(queue, storage.get(), new PhaseMeter(listener)));
+        return new BatchReader(schema, queue, job.fill(coded, queue, storage.get(), new PhaseMeter(listener)));
     }
 }

@@ -21,6 +21,11 @@ public final class Internals {
         return dataset.declaration();
     }
 
+    /** Like {@link Dataset#reader}, with bytes that never come as codes. */
+    public static BatchReader plainReader(Dataset dataset) {
+        return dataset.reader(false);
+    }
+
     /** The arrays of a batch. */
     public static List<ColumnData> data(Batch batch) {
         return batch.data();

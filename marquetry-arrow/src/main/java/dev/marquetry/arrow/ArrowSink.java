@@ -48,6 +48,7 @@ public final class ArrowSink implements AutoCloseable {
     private final Set<Long> dictionaryIds = new HashSet<>();
     private final SinkRequest request;
     private final ArrowFeed feed;
+    private boolean written;
     private volatile boolean closed;
 
     private ArrowSink(Job job, Schema schema, DictionaryProvider dictionaries, String output) {
@@ -107,13 +108,10 @@ public final class ArrowSink implements AutoCloseable {
                 throw new UsageException("the batch has " + batch.getSchema() + ", but the sink was opened with "
                         + schema + "; give every batch that schema");
             }
-            for (long id : dictionaryIds) {
-                FieldVector values = dictionaries.lookup(id).getVector();
-                VectorSchemaRoot alone =
-                        new VectorSchemaRoot(List.of(values.getField()), List.of(values), values.getValueCount());
-                unload(alone, flat -> feed.dictionary(id, false, flat));
-            }
+            batch.getFieldVectors().forEach(vector -> requireRowCount(vector, batch.getRowCount()));
+            sendDictionaries();
             unload(batch, feed::batch);
+            written = true;
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -128,6 +126,9 @@ public final class ArrowSink implements AutoCloseable {
     public Result commit() {
         requireOpen();
         try {
+            if (!written) {
+                sendDictionaries();
+            }
             return Internals.result(request, Internals.call(feed::commit));
         } finally {
             close();
@@ -144,6 +145,22 @@ public final class ArrowSink implements AutoCloseable {
     private void requireOpen() {
         if (closed) {
             throw new UsageException("the sink is closed");
+        }
+    }
+
+    private static void requireRowCount(FieldVector vector, int rows) {
+        if (vector.getValueCount() != rows) {
+            throw new UsageException("column " + vector.getName() + " has " + vector.getValueCount()
+                    + " values, but its batch has " + rows + " rows; call setRowCount on the batch after filling it");
+        }
+    }
+
+    private void sendDictionaries() {
+        for (long id : dictionaryIds) {
+            FieldVector values = dictionaries.lookup(id).getVector();
+            VectorSchemaRoot alone =
+                    new VectorSchemaRoot(List.of(values.getField()), List.of(values), values.getValueCount());
+            unload(alone, flat -> feed.dictionary(id, false, flat));
         }
     }
 

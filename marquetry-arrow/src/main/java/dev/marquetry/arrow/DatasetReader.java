@@ -39,7 +39,8 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  *
- * <p>Faults of the data or its storage are thrown as {@link dev.marquetry.MarquetryException}s.
+ * <p>Faults of the data or its storage are thrown as {@link dev.marquetry.MarquetryException}s. If the allocator is
+ * full, the next call loads the same batch.
  */
 public final class DatasetReader extends ArrowReader {
     /** Arrow Java has no narrower ones. */
@@ -52,6 +53,10 @@ public final class DatasetReader extends ArrowReader {
     private final Budget scratch = new Budget(Long.MAX_VALUE);
 
     private @Nullable BatchReader batches;
+
+    /** A batch that has failed to load, and that the next call must not pass over. */
+    private @Nullable Batch pending;
+
     private long bytesRead;
     private boolean closed;
 
@@ -70,12 +75,13 @@ public final class DatasetReader extends ArrowReader {
         }
         prepareLoadNextBatch();
         if (batches == null) {
-            batches = dataset.reader();
+            batches = Internals.plainReader(dataset);
         }
-        Batch batch = batches.next();
+        Batch batch = pending != null ? pending : batches.next();
         if (batch == null) {
             return false;
         }
+        pending = batch;
         List<ColumnData> columns = Internals.data(batch);
         try (RecordBatchBuilder builder = new RecordBatchBuilder(allocator)) {
             for (int i = 0; i < columns.size(); i++) {
@@ -84,9 +90,11 @@ public final class DatasetReader extends ArrowReader {
                 export(field, arena -> field.write(column, builder, arena));
             }
             ArrowRecordBatch built = builder.build(batch.rows());
-            bytesRead += built.computeBodyLength();
+            long length = built.computeBodyLength();
             loadRecordBatch(built);
+            bytesRead += length;
         }
+        pending = null;
         return true;
     }
 
@@ -104,6 +112,16 @@ public final class DatasetReader extends ArrowReader {
     @Override
     protected void initialize() throws IOException {
         super.initialize();
+        try {
+            loadDictionaries();
+        } catch (RuntimeException | Error e) {
+            // Closing frees them only if this has returned.
+            dictionaries.values().forEach(dictionary -> dictionary.getVector().close());
+            throw e;
+        }
+    }
+
+    private void loadDictionaries() {
         for (Export field : exports.dictionaries()) {
             try (RecordBatchBuilder builder = new RecordBatchBuilder(allocator)) {
                 export(field, arena -> field.writeDictionary(builder, arena));

@@ -1,22 +1,36 @@
 package dev.marquetry.arrow;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.marquetry.Format;
+import dev.marquetry.IfExists;
+import dev.marquetry.Job;
 import dev.marquetry.Marquetry;
 import dev.marquetry.Result;
+import dev.marquetry.Size;
 import dev.marquetry.SortKey;
 import dev.marquetry.UnsupportedDataException;
 import dev.marquetry.UsageException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.arrow.vector.BitVectorHelper;
+import org.apache.arrow.vector.DateMilliVector;
+import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider.MapDictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.IntervalUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -121,6 +135,110 @@ class ArrowSinkTest extends ArrowCase {
             }
         }
         assertThat(contents(folder)).isEmpty();
+    }
+
+    @Test
+    void refusesABatchWhoseRowCountIsStale() throws Exception {
+        try (IntVector numbers = new IntVector("n", allocator)) {
+            VectorSchemaRoot root = VectorSchemaRoot.of(numbers);
+            numbers.setSafe(0, 1);
+            numbers.setValueCount(1);
+            try (ArrowSink sink = ArrowSink.open(Marquetry.write(), root.getSchema(), at("out"))) {
+                assertThatThrownBy(() -> sink.write(root))
+                        .isInstanceOf(UsageException.class)
+                        .hasMessageContainingAll("column n has 1 values", "0 rows", "setRowCount");
+            }
+            ByteArrayOutputStream stream = new ByteArrayOutputStream();
+            try (ArrowStreamWriter writer = new ArrowStreamWriter(root, null, stream)) {
+                writer.writeBatch();
+            }
+            assertThatThrownBy(() -> Marquetry.write()
+                            .writeArrowStream(new ByteArrayInputStream(stream.toByteArray()), at("out")))
+                    .hasMessageContainingAll("column n", "1 values, but its batch has 0 rows");
+        }
+        assertThat(contents(folder)).isEmpty();
+    }
+
+    @Test
+    void ignoresWhatLiesUnderANull() throws Exception {
+        Field day = Field.notNullable("day", new ArrowType.Date(DateUnit.MILLISECOND));
+        Schema schema = new Schema(List.of(
+                new Field("s", FieldType.nullable(new ArrowType.Struct()), List.of(day)),
+                new Field("l", FieldType.nullable(new ArrowType.FixedSizeList(1)), List.of(day))));
+        try (VectorSchemaRoot root = VectorSchemaRoot.create(schema, allocator);
+                ArrowSink sink = ArrowSink.open(Marquetry.write(), schema, at("out.parquet"))) {
+            root.allocateNew();
+            for (FieldVector parent : root.getFieldVectors()) {
+                DateMilliVector days =
+                        (DateMilliVector) parent.getChildrenFromFields().get(0);
+                days.setSafe(0, 123);
+                days.setSafe(1, 86_400_000);
+                BitVectorHelper.setBit(parent.getValidityBuffer(), 1);
+            }
+            root.setRowCount(2);
+            sink.write(root);
+            sink.commit();
+        }
+        assertThat(duck.rows("SELECT s.day a, l[1] b, s IS NULL AND l IS NULL c FROM '" + at("out.parquet") + "'"))
+                .containsExactly("{'a': NULL, 'b': NULL, 'c': true}", "{'a': 1970-01-02, 'b': 1970-01-02, 'c': false}");
+    }
+
+    @Test
+    void takesHundredsOfColumnsOfViewsInLittleMemory() throws Exception {
+        duck.execute("SET arrow_output_version = '1.4'; SET produce_arrow_string_view = true");
+        String query = IntStream.range(0, 300)
+                .mapToObj(i -> "'longer than a view " + i + "' c" + i)
+                .collect(Collectors.joining(", ", "SELECT ", ""));
+        try (ArrowReader reader = duck.batches(query, allocator)) {
+            ArrowSink.writeAll(Marquetry.write().memory(Size.megabytes(64)), reader, at("out.parquet"));
+        }
+        assertThat(duck.rows("FROM '" + at("out.parquet") + "'")).isEqualTo(duck.rows(query));
+    }
+
+    @Test
+    void anOrderedDictionaryMayRepeatAValueButNotReorder() throws Exception {
+        assertThatThrownBy(() -> writeCoded(true, List.of("a", "b"), List.of("b", "a")))
+                .hasMessageContaining("reorders");
+        writeCoded(true, List.of("a", "b", "a"), List.of("a", "b", "a"));
+        assertThat(duck.rows("SELECT string_agg(word) w FROM '" + at("out.parquet") + "'"))
+                .containsExactly("{'w': 'a,a'}");
+    }
+
+    @Test
+    void anArrowFileWithoutRowsKeepsItsCategoriesAndTheirOrderBindsAnAppend() throws Exception {
+        try (VarCharVector words = new VarCharVector("words", allocator)) {
+            words.setSafe(0, "low".getBytes(UTF_8));
+            words.setValueCount(1);
+            DictionaryEncoding encoding = new DictionaryEncoding(5, true, INT);
+            Schema schema = new Schema(List.of(new Field("word", new FieldType(false, INT, encoding), null)));
+            MapDictionaryProvider provider = new MapDictionaryProvider(new Dictionary(words, encoding));
+            try (ArrowSink sink = ArrowSink.open(Marquetry.write(), schema, provider, at("out/a.arrow"))) {
+                sink.commit();
+            }
+        }
+        try (ArrowReader reader = arrowFile(folder.resolve("out/a.arrow"))) {
+            assertThat(reader.getVectorSchemaRoot()
+                            .getVector(0)
+                            .getField()
+                            .getDictionary()
+                            .isOrdered())
+                    .isTrue();
+        }
+        // Arrow Java loads no dictionary of a file without batches.
+        assertThat(folder.resolve("out/a.arrow")).content(ISO_8859_1).contains("low");
+        writeCoded(false, List.of("low"), List.of("low"));
+        Job append = Marquetry.read(at("out.parquet")).format(Format.ARROW).ifExists(IfExists.APPEND);
+        assertThatThrownBy(() -> append.writeTo(at("out"))).hasMessageContaining("columns differ");
+    }
+
+    @Test
+    void secondsAreNotPromisedForFilesWithoutTheKey() throws Exception {
+        try (ArrowReader reader = duck.batches("SELECT TIMESTAMP_S '2020-01-01' t", allocator)) {
+            ArrowSink.writeAll(Marquetry.write(), reader, at("in/a.parquet"));
+        }
+        duck.execute("COPY (SELECT TIMESTAMP_MS '2020-01-01 00:00:00.5' t) TO '" + at("in/b.parquet") + "'");
+        assertThat(duck.rows(new DatasetReader(Marquetry.read(at("in")).open(), allocator), allocator))
+                .containsExactly("2020-01-01 00:00:00", "2020-01-01 00:00:00.5");
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.marquetry.Dataset;
 import dev.marquetry.Marquetry;
 import dev.marquetry.Schema;
 import dev.marquetry.Sink;
+import dev.marquetry.Size;
 import dev.marquetry.Type;
 import dev.marquetry.UsageException;
 import java.nio.ByteBuffer;
@@ -19,6 +20,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.OutOfMemoryException;
 import org.apache.arrow.vector.TimeStampMicroVector;
 import org.apache.arrow.vector.TimeStampNanoVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -56,6 +59,56 @@ class DatasetReaderTest extends ArrowCase {
         reader.close();
         assertThat(allocator.getAllocatedMemory()).isZero();
         assertThatThrownBy(reader::loadNextBatch).isInstanceOf(UsageException.class);
+    }
+
+    @Test
+    void aBatchThatDidNotFitIsLoadedByTheNextCall() throws Exception {
+        Dataset dataset = Marquetry.read(duck.sourceFile(folder)).open();
+        try (ArrowReader reader = new DatasetReader(dataset, allocator)) {
+            allocator.setLimit(64);
+            assertThatThrownBy(reader::loadNextBatch).isInstanceOf(OutOfMemoryException.class);
+            allocator.setLimit(Long.MAX_VALUE);
+            long rows = 0;
+            while (reader.loadNextBatch()) {
+                rows += reader.getVectorSchemaRoot().getRowCount();
+            }
+            assertThat(rows).isEqualTo(5000);
+        }
+    }
+
+    @Test
+    void dictionariesThatDoNotAllFitAreFreed() throws Exception {
+        String query = "SELECT 'a'::ENUM('a') small, 'b'::ENUM('b', '" + "c".repeat(5000) + "') large";
+        try (ArrowReader reader = duck.batches(query, allocator)) {
+            ArrowSink.writeAll(Marquetry.write(), reader, at("coded.parquet"));
+        }
+        try (BufferAllocator tight = allocator.newChildAllocator("tight", 0, 1024)) {
+            try (ArrowReader reader =
+                    new DatasetReader(Marquetry.read(at("coded.parquet")).open(), tight)) {
+                assertThatThrownBy(reader::loadNextBatch).isInstanceOf(OutOfMemoryException.class);
+            }
+            assertThat(tight.getPeakMemoryAllocation()).isPositive();
+            assertThat(tight.getAllocatedMemory()).isZero();
+        }
+    }
+
+    @Test
+    void longValuesThatRepeatComeInBatchesThatFitTheJobsMemory() throws Exception {
+        duck.execute(
+                "COPY (SELECT repeat((i % 3)::TEXT, 10000) body FROM range(20000) t(i)) TO '" + at("a.parquet") + "'");
+        Dataset dataset =
+                Marquetry.read(at("a.parquet")).memory(Size.megabytes(64)).open();
+        allocator.setLimit(64 << 20);
+        long rows = 0;
+        try (ArrowReader reader = new DatasetReader(dataset, allocator)) {
+            while (reader.loadNextBatch()) {
+                VectorSchemaRoot root = reader.getVectorSchemaRoot();
+                assertThat(root.getVector(0).getObject(0))
+                        .hasToString(Long.toString(rows % 3).repeat(10000));
+                rows += root.getRowCount();
+            }
+        }
+        assertThat(rows).isEqualTo(20000);
     }
 
     @Test

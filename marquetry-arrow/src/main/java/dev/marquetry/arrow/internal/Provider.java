@@ -8,7 +8,6 @@ import dev.marquetry.internal.job.RewriteReport;
 import dev.marquetry.internal.job.SinkRequest;
 import dev.marquetry.internal.memory.Arena;
 import dev.marquetry.internal.metadata.ArrowField;
-import dev.marquetry.internal.metadata.ArrowType;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.parquet.write.ChunkOptions;
 import dev.marquetry.internal.schema.Schema;
@@ -57,7 +56,8 @@ public final class Provider implements ArrowProvider {
     private static boolean sameType(ArrowField ours, ArrowField theirs) {
         boolean same = ours.type().equals(theirs.type())
                 && Objects.equals(ours.zone(), theirs.zone())
-                && Objects.equals(indexOf(ours), indexOf(theirs))
+                && Objects.equals(codingOf(ours), codingOf(theirs))
+                && Objects.equals(ours.metadata(ArrowField.EXTENSION_NAME), theirs.metadata(ArrowField.EXTENSION_NAME))
                 && ours.children().size() == theirs.children().size();
         for (int i = 0; same && i < ours.children().size(); i++) {
             ArrowField our = ours.children().get(i);
@@ -67,7 +67,9 @@ public final class Provider implements ArrowProvider {
         return same;
     }
 
-    private static @Nullable ArrowType indexOf(ArrowField field) {
-        return field.dictionary() == null ? null : field.dictionary().index();
+    /** A field's dictionary without its id, which is each file's own. */
+    private static ArrowField.@Nullable Dictionary codingOf(ArrowField field) {
+        ArrowField.Dictionary dictionary = field.dictionary();
+        return dictionary == null ? null : new ArrowField.Dictionary(0, dictionary.index(), dictionary.ordered());
     }
 }

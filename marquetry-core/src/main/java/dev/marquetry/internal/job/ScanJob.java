@@ -50,15 +50,15 @@ public record ScanJob(InputSettings settings, Dataset dataset, List<KeyValue> fo
                 settings, storage, meter, resources -> BatchScan.visit(dataset.using(resources), visitor, resources));
     }
 
-    /** Starts to fill a queue. */
-    public Background fill(BatchQueue queue, Storage storage, Meter meter) {
+    /** Starts to fill a queue, as {@link BatchScan#fill} does. */
+    public Background fill(boolean coded, BatchQueue queue, Storage storage, Meter meter) {
         Background job = new Background("marquetry-reader", meter, () -> {
             try {
                 Jobs.run(
                         settings,
                         storage,
                         meter,
-                        resources -> BatchScan.fill(dataset.using(resources), queue, resources));
+                        resources -> BatchScan.fill(dataset.using(resources), coded, queue, resources));
                 queue.end(null);
             } catch (Throwable e) {
                 queue.end(e);

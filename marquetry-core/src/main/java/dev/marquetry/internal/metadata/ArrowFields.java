@@ -142,7 +142,7 @@ final class ArrowFields {
             change.noteDisputed(key + " of column " + field.name());
         }
         Integer id = field.element().fieldId();
-        if (known.claim(TYPE) == null && id != null) {
+        if (id != null && metadata.stream().noneMatch(entry -> entry.key().equals(ArrowField.FIELD_ID))) {
             metadata.add(KeyValue.of(ArrowField.FIELD_ID, id.toString()));
         }
         return new ArrowField(
@@ -178,9 +178,12 @@ final class ArrowFields {
             throw claim.refusal(
                     "the type of column " + field.name() + " in the footer key ARROW:schema", words(low), words(high));
         }
-        // Files without the key make no promise on the length of lists or the order of keys.
-        boolean promises = low.id() == Type.FixedSizeList || low.id() == Type.Map;
-        return claim.agreed() && low.fits(field) && (inEveryFile || !promises) ? low : ArrowType.inferred(field);
+        // Files without the key make no promise on the length of lists, the order of keys or a coarser unit of time.
+        ArrowType inferred = ArrowType.inferred(field);
+        boolean time = (low.id() == Type.Time || low.id() == Type.Timestamp) && low.id() == inferred.id();
+        boolean promises =
+                low.id() == Type.FixedSizeList || low.id() == Type.Map || (time && low.first() < inferred.first());
+        return claim.agreed() && low.fits(field) && (inEveryFile || !promises) ? low : inferred;
     }
 
     private static String words(ArrowType type) {

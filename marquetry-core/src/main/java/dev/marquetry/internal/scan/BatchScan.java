@@ -23,6 +23,9 @@ public final class BatchScan {
     /** Smaller batches stay in cache, but cost more: what runs once a batch gets hot, and has to be compiled. */
     private static final int MOST_ROWS = 1 << 15;
 
+    /** Footers weigh repeated bytes as codes. Where they are expanded, a first batch finds out what they weigh. */
+    private static final int TRIAL_ROWS = 1 << 10;
+
     private static final int STRIPE_ROWS = 1 << 17;
     private static final long MOST_BATCH_BYTES = 8 << 20;
     private static final long MOST_DICTIONARY_BYTES = 8 << 20;
@@ -37,21 +40,24 @@ public final class BatchScan {
     private final Source source;
     private final Resources resources;
     private final Receiver receiver;
+    private final boolean coded;
     private final List<Stripe> stripes;
     private final long[] delivered;
     private final boolean[] finished;
     private final AtomicInteger nextStripe = new AtomicInteger();
     private final AtomicInteger busyLanes = new AtomicInteger();
     private int lanes;
+    private long batchBytes;
     private int batchRows;
     private int waitingBatches;
     private long dictionaryBytes;
     private volatile boolean halted;
 
-    private BatchScan(Source source, boolean ordered, Receiver receiver, Resources resources) {
+    private BatchScan(Source source, boolean ordered, boolean coded, Receiver receiver, Resources resources) {
         this.source = source;
         this.resources = resources;
         this.receiver = receiver;
+        this.coded = coded;
         // A reader in order has no use for parts of a row group, as it cannot hold them.
         this.stripes =
                 source.stripes(STRIPE_ROWS, ordered ? 1 : resources.workers().threads());
@@ -67,12 +73,16 @@ public final class BatchScan {
                 visitor.accept(batch);
             }
         };
-        return new BatchScan(source, false, receiver, resources).run();
+        return new BatchScan(source, false, true, receiver, resources).run();
     }
 
-    /** Fills a queue, as fast as its reader empties it. */
-    public static long fill(Source source, BatchQueue queue, Resources resources) {
-        return new BatchScan(source, true, queue, resources).run();
+    /**
+     * Fills a queue, as fast as its reader empties it.
+     *
+     * @param coded whether bytes may come as codes. A reader that would expand those does so outside the budget
+     */
+    public static long fill(Source source, boolean coded, BatchQueue queue, Resources resources) {
+        return new BatchScan(source, true, coded, queue, resources).run();
     }
 
     private void chooseSizes(boolean ordered) {
@@ -87,7 +97,7 @@ public final class BatchScan {
             // A page as stored and decompressed, and a dictionary.
             pageBytes += 3 * Math.min(weight.largestChunk(), USUAL_PAGE_BYTES) + SMALL_BUFFER_BYTES;
         }
-        long batchBytes = Math.min(MOST_BATCH_BYTES, limit / 32);
+        batchBytes = Math.min(MOST_BATCH_BYTES, limit / 32);
         batchRows = (int) Math.max(1, Math.min(MOST_ROWS, batchBytes / rowBytes));
         long admitted = limit * 2 / 3 / (pageBytes + (long) (2 * batchRows * rowBytes));
         long longest = 1;
@@ -100,7 +110,7 @@ public final class BatchScan {
         }
         lanes = (int) Math.max(1, Math.min(Math.min(threads, stripes.size()), admitted));
         waitingBatches = lanes == 1 ? WAITING_BATCHES : (int) Math.min(Integer.MAX_VALUE, longest / batchRows + 1);
-        dictionaryBytes = Math.min(MOST_DICTIONARY_BYTES, limit / 8 / lanes);
+        dictionaryBytes = coded ? Math.min(MOST_DICTIONARY_BYTES, limit / 8 / lanes) : 0;
     }
 
     private long run() {
@@ -182,15 +192,16 @@ public final class BatchScan {
             for (long again = delivered[stripe]; again > 0; again -= batchRows) {
                 cursor.next((int) Math.min(again, batchRows), false).close();
             }
-            while (cursor.left() > 0) {
+            for (long fitting = coded ? MOST_ROWS : TRIAL_ROWS; cursor.left() > 0; ) {
                 receiver.awaitRoom(stripe);
                 if (halted) {
                     return;
                 }
-                int rows = (int) Math.min(cursor.left(), batchRows);
+                int rows = (int) Math.min(cursor.left(), Math.min(batchRows, fitting));
                 receiver.accept(
                         stripe,
                         cursor.next(rows, busyLanes.get() < resources.workers().threads()));
+                fitting = coded ? MOST_ROWS : batchBytes * rows / (cursor.plainBytes() + 1) + 1;
                 delivered[stripe] += rows;
                 resources.meter().advance(rows);
             }

@@ -63,6 +63,15 @@ final class StripeCursor implements AutoCloseable {
         return left;
     }
 
+    /** What the bytes of the last batch took that were not codes. */
+    long plainBytes() {
+        long sum = 0;
+        for (int bytes : plainBytes) {
+            sum += bytes;
+        }
+        return sum;
+    }
+
     /** The next rows, whose fields free threads help to decode if it is {@code shared}. */
     Decoded next(int rows, boolean shared) {
         left -= rows;

@@ -35,7 +35,12 @@ record Array(ArrowType type, long length, @Nullable Region validity, List<Region
         List<Array> columns = new ArrayList<>();
         for (ArrowField field : fields) {
             try {
-                columns.add(of(field, batch.rows(), parts));
+                Array column = of(field, batch.rows(), parts);
+                if (column.length > batch.rows()) {
+                    throw Faults.malformed(
+                            "an array has " + column.length + " values, but its batch has " + batch.rows() + " rows");
+                }
+                columns.add(column);
             } catch (Failure failure) {
                 throw failure.at("column " + field.name());
             }

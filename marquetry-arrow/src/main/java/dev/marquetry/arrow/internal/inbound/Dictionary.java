@@ -16,6 +16,7 @@ import dev.marquetry.internal.metadata.ArrowField;
 import dev.marquetry.internal.metadata.ArrowType;
 import dev.marquetry.internal.schema.Column;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.arrow.flatbuf.Type;
 import org.jspecify.annotations.Nullable;
@@ -66,14 +67,19 @@ final class Dictionary {
             Array array = Array.of(List.of(values), batch).children().get(0);
             Ranges all = new Ranges(scratch);
             all.add(0, batch.rows());
-            append(new Slice(array, all, scratch));
+            append(new Slice(array, all, null, scratch));
             requirePromise(scratch);
         } catch (Failure failure) {
-            throw failure.kind() != Failure.Kind.MEMORY
-                    ? failure
-                    : Failure.memory("its dictionary does not fit in memory. Raise --memory, or send plain values")
-                            .at("column " + values.name());
+            throw explained(failure);
         }
+    }
+
+    /** The budget's own advice is for a whole job's memory, of which this has a part. */
+    private Failure explained(Failure failure) {
+        return failure.kind() != Failure.Kind.MEMORY
+                ? failure
+                : Failure.memory("its dictionary does not fit in memory. Raise --memory, or send plain values")
+                        .at("column " + values.name());
     }
 
     private void append(Slice slice) {
@@ -122,6 +128,8 @@ final class Dictionary {
             }
             Binaries all = (Binaries) table.entries();
             return new Categories(Arrays.copyOf(all.data(), all.start(all.size())), all.size(), ordered, ordered);
+        } catch (Failure failure) {
+            throw explained(failure);
         }
     }
 
@@ -130,15 +138,19 @@ final class Dictionary {
             return;
         }
         DistinctValues table = promised.numbered(scratch);
-        for (int i = 0, last = 0; i < nulls.size(); i++) {
-            int code =
-                    nulls.array()[i] != 0 ? last : table.codeOf(bytes.array(), offsets[i], offsets[i + 1] - offsets[i]);
-            if (code < last || code >= promised.count()) {
+        BitSet seen = new BitSet();
+        for (int i = 0; i < nulls.size(); i++) {
+            if (nulls.array()[i] != 0) {
+                continue;
+            }
+            // Only a value's first place counts.
+            int code = table.codeOf(bytes.array(), offsets[i], offsets[i + 1] - offsets[i]);
+            if ((code < seen.length() && !seen.get(code)) || code >= promised.count()) {
                 throw Failure.unsupported("its ordered dictionary gains or reorders categories after the first batch."
                                 + " Send them all with the first, as unify_dictionaries() in pyarrow does")
                         .at("column " + values.name());
             }
-            last = code;
+            seen.set(code);
         }
     }
 

@@ -160,7 +160,12 @@ public final class Importer {
             ArrowField field = arrow.children().get(i);
             try {
                 fields.add(convert(
-                        field, root.members().get(i), table.children().get(i), Ranges.of(from, rows, arena), arena));
+                        field,
+                        root.members().get(i),
+                        table.children().get(i),
+                        Ranges.of(from, rows, arena),
+                        null,
+                        arena));
             } catch (Failure failure) {
                 if (failure.kind() != Failure.Kind.MEMORY) {
                     throw failure.at("column " + field.name());
@@ -175,14 +180,15 @@ public final class Importer {
         return fields;
     }
 
-    private ColumnData convert(ArrowField field, Node node, Array array, Ranges ranges, Arena arena) {
+    private ColumnData convert(
+            ArrowField field, Node node, Array array, Ranges ranges, long @Nullable [] above, Arena arena) {
         int size = ranges.slots();
         if (field.type().id() == Type.Null) {
             long[] none = arena.longs(Bitmaps.words(size));
             Arrays.fill(none, 0, Bitmaps.words(size), 0);
             return new ColumnData(size, none, new ColumnData.Ints(arena.ints(size)));
         }
-        Slice slice = new Slice(array, ranges, arena);
+        Slice slice = new Slice(array, ranges, above, arena);
         if (node instanceof Node.Struct struct) {
             List<ColumnData> members = new ArrayList<>();
             for (int i = 0; i < struct.members().size(); i++) {
@@ -191,6 +197,7 @@ public final class Importer {
                         struct.members().get(i),
                         array.children().get(i),
                         ranges,
+                        slice.validity(),
                         arena));
             }
             return new ColumnData(size, slice.validity(), new ColumnData.Structs(members));
@@ -199,7 +206,7 @@ public final class Importer {
             Array child = array.children().get(0);
             Ranges chosen = new Ranges(arena);
             int[] offsets = slice.children(child.length(), chosen);
-            ColumnData elements = convert(field.children().get(0), list.element(), child, chosen, arena);
+            ColumnData elements = convert(field.children().get(0), list.element(), child, chosen, null, arena);
             return new ColumnData(size, slice.validity(), new ColumnData.Lists(offsets, elements));
         }
         Column column = ((Node.Leaf) node).column();

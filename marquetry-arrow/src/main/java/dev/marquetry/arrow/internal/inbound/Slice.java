@@ -17,11 +17,16 @@ final class Slice {
     private final Arena arena;
     private final long @Nullable [] validity;
 
-    Slice(Array array, Ranges ranges, Arena arena) {
+    /** A slot is also null where it is clear in {@code above}, the validity of the struct that it is a member of. */
+    Slice(Array array, Ranges ranges, long @Nullable [] above, Arena arena) {
         this.array = array;
         this.ranges = ranges;
         this.arena = arena;
-        this.validity = array.validity() == null ? null : ranges.readBits(array.validity());
+        long[] own = array.validity() == null ? null : ranges.readBits(array.validity());
+        for (int word = 0; own != null && above != null && word < Bitmaps.words(ranges.slots()); word++) {
+            own[word] &= above[word];
+        }
+        this.validity = own != null ? own : above;
     }
 
     int size() {
@@ -67,11 +72,11 @@ final class Slice {
         offsets[0] = 0;
         if (array.type().id() == Type.FixedSizeList) {
             int length = array.type().first();
-            for (int range = 0; range < ranges.count(); range++) {
-                chosen.add(ranges.start(range) * length, (long) ranges.length(range) * length);
-            }
-            for (int slot = 1; slot <= size(); slot++) {
-                offsets[slot] = slot * length;
+            for (int range = 0, slot = 0; range < ranges.count(); range++) {
+                for (int i = 0; i < ranges.length(range); i++, slot++) {
+                    chosen.add((ranges.start(range) + i) * length, isNull(slot) ? 0 : length);
+                    offsets[slot + 1] = chosen.slots();
+                }
             }
             return offsets;
         }
@@ -113,7 +118,14 @@ final class Slice {
             offsets[slot + 1] = (int) total;
         }
         byte[] bytes = arena.bytes(total);
-        Window window = new Window(arena);
+        try (Arena scratch = arena.open()) {
+            copyViews(views, offsets, bytes, new Window(scratch));
+        }
+        arena.release(views);
+        return new ColumnData.Strings(bytes, offsets);
+    }
+
+    private void copyViews(byte[] views, int[] offsets, byte[] bytes, Window window) {
         for (int slot = 0, at = 0; slot < size(); slot++, at += Layouts.VIEW_BYTES) {
             int length = offsets[slot + 1] - offsets[slot];
             if (length <= Layouts.INLINE_BYTES) {
@@ -125,8 +137,6 @@ final class Slice {
                 window.copy(data, startOf(views, slot), bytes, offsets[slot], length);
             }
         }
-        arena.release(views);
-        return new ColumnData.Strings(bytes, offsets);
     }
 
     private boolean isInside(byte[] views, int slot, int length) {

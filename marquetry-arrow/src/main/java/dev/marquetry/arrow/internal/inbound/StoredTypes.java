@@ -58,8 +58,12 @@ final class StoredTypes {
         List<ArrowField> children = field.children();
         Repetition repetition = nullable || type.id() == Type.Null ? Repetition.OPTIONAL : Repetition.REQUIRED;
         ArrowField.Dictionary dictionary = field.dictionary();
-        if (dictionary != null && (!children.isEmpty() || !isInteger(dictionary.index()))) {
+        if (dictionary != null && !children.isEmpty()) {
             throw refusal(path, "a dictionary of lists or structs");
+        }
+        if (dictionary != null && !isInteger(dictionary.index())) {
+            throw refusal(
+                    path, "a dictionary with indexes of " + dictionary.index().first() + " bits");
         }
         if (type.id() == Type.Struct_) {
             if (children.isEmpty()) {
@@ -177,6 +181,9 @@ final class StoredTypes {
     private static String describe(ArrowType type) {
         if (type.id() == Type.Decimal) {
             return "a decimal of precision " + type.first() + " and scale " + type.second();
+        }
+        if (type.id() == Type.FixedSizeBinary) {
+            return "a fixed-size binary of " + type.first() + " bytes";
         }
         boolean known = type.id() > Type.NONE && type.id() < Type.names.length;
         return known ? "of Arrow's type " + Type.name(type.id()) : "of an unknown Arrow type";

@@ -89,7 +89,7 @@ public final class StreamReader {
     }
 
     private ArrowField readSchema() throws IOException {
-        int read = in.readNBytes(transfer, 0, 2 * Integer.BYTES);
+        int read = in.readNBytes(transfer, 0, Framing.PREFIX_BYTES);
         String start = new String(transfer, 0, read, StandardCharsets.ISO_8859_1);
         if (read == 0) {
             throw Faults.notArrow("the input is empty, perhaps because the program that writes it failed");
@@ -100,7 +100,7 @@ public final class StreamReader {
             throw Faults.notArrow("this is an IPC file, which is read from its end");
         } else if (read < Integer.BYTES || Bytes.getInt(transfer, 0) != Framing.CONTINUATION) {
             throw Faults.notArrow("the input starts with something else");
-        } else if (read < 2 * Integer.BYTES) {
+        } else if (read < Framing.PREFIX_BYTES) {
             throw Faults.cutShort("before its schema");
         }
         ByteBuffer message = metadata(Bytes.getInt(transfer, Integer.BYTES));
@@ -113,7 +113,7 @@ public final class StreamReader {
 
     /** The length of the next message's metadata, or 0 at the end-of-stream marker. */
     private int nextLength() throws IOException {
-        if (in.readNBytes(transfer, 0, 2 * Integer.BYTES) < 2 * Integer.BYTES) {
+        if (in.readNBytes(transfer, 0, Framing.PREFIX_BYTES) < Framing.PREFIX_BYTES) {
             throw Faults.cutShort("without its end-of-stream marker");
         }
         if (Bytes.getInt(transfer, 0) != Framing.CONTINUATION) {
@@ -167,6 +167,11 @@ public final class StreamReader {
             }
         } catch (IOException e) {
             throw Faults.malformed("a buffer cannot be decompressed: " + e.getMessage());
+        } catch (Failure failure) {
+            throw failure.kind() != Failure.Kind.MEMORY
+                    ? failure
+                    : Failure.memory("a compressed block does not fit in the part of memory that receives Arrow data."
+                            + " Raise --memory, or send the stream uncompressed");
         }
         return region;
     }

@@ -3,7 +3,6 @@ package dev.marquetry.arrow.internal.outbound;
 import dev.marquetry.arrow.internal.ipc.BufferSink;
 import dev.marquetry.arrow.internal.ipc.Layouts;
 import dev.marquetry.internal.batch.ColumnData;
-import dev.marquetry.internal.batch.Dictionaries;
 import dev.marquetry.internal.column.Categories;
 import dev.marquetry.internal.column.DistinctValues;
 import dev.marquetry.internal.failure.Failure;
@@ -13,12 +12,11 @@ import dev.marquetry.internal.metadata.ArrowType;
 import dev.marquetry.internal.schema.Column;
 import org.apache.arrow.flatbuf.Type;
 
-/** Writes the buffers that follow a leaf array's validity. */
+/** Writes the buffers that follow a leaf array's validity. Bytes must not come as codes. */
 final class LeafValues {
     private LeafValues() {}
 
-    static void write(ColumnData stored, Column column, ArrowType type, Slots slots, BufferSink out, Arena arena) {
-        ColumnData data = decoded(stored);
+    static void write(ColumnData data, Column column, ArrowType type, Slots slots, BufferSink out, Arena arena) {
         int offsetWidth = Layouts.offsetWidth(type);
         if (Layouts.hasViews(type)) {
             views((ColumnData.Strings) data.content(), data.size(), slots, out, arena);
@@ -35,7 +33,7 @@ final class LeafValues {
 
     /** Writes each value's place among the categories. */
     static void indexes(ColumnData stored, Categories categories, int width, Slots slots, BufferSink out, Arena arena) {
-        ColumnData.Strings strings = (ColumnData.Strings) decoded(stored).content();
+        ColumnData.Strings strings = (ColumnData.Strings) stored.content();
         int[] offsets = strings.offsets();
         DistinctValues table = categories.numbered(arena);
         byte[] bytes = arena.bytes((long) stored.size() * width);
@@ -48,12 +46,6 @@ final class LeafValues {
             Bytes.putLong(bytes, i * width, code < categories.count() ? code : 0);
         }
         out.buffer(slots.values(bytes, width, arena), slots.count() * width);
-    }
-
-    private static ColumnData decoded(ColumnData data) {
-        return data.content() instanceof ColumnData.Codes
-                ? new ColumnData(data.size(), data.validity(), Dictionaries.expand(data))
-                : data;
     }
 
     /** The views point into the column's own bytes, which have an arena's padding. */
