@@ -17,7 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 final class SlowStorage implements StorageProvider {
     static final int CONCURRENCY = 16;
 
-    private final long latencyNanos;
+    private volatile long latencyNanos;
     private final AtomicInteger readsToFailure = new AtomicInteger();
     private final Map<String, Tally> tallies = new ConcurrentHashMap<>();
 
@@ -41,6 +41,11 @@ final class SlowStorage implements StorageProvider {
 
     SlowStorage(long latencyMillis) {
         this.latencyNanos = latencyMillis * 1_000_000;
+    }
+
+    /** For counting requests that overlap, which a busy machine may start some milliseconds apart. */
+    void lengthenRequests() {
+        latencyNanos = 100_000_000;
     }
 
     /** Makes one read fail, counting from 1. */

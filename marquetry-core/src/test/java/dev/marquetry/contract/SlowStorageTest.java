@@ -146,6 +146,7 @@ class SlowStorageTest {
 
     @Test
     void aSmallBudgetMovesAWindowOverTheChunks() throws Exception {
+        storage.lengthenRequests();
         read(large).memory(Size.megabytes(64)).sortBy(SortKey.ascending("c3")).writeTo(output());
 
         assertFetched(130, 1.35, large);
@@ -233,6 +234,7 @@ class SlowStorageTest {
 
     @Test
     void inspectOverlapsListingsAndFooters() {
+        storage.lengthenRequests();
         assertThat(read(small).inspect().rows()).isEqualTo(1000);
 
         assertThat(storage.tally("list").requests).isEqualTo(1 + 2 * FILES);
@@ -251,6 +253,7 @@ class SlowStorageTest {
 
     @Test
     void theLinesOfAListFileAreLookedUpTogether() throws IOException {
+        storage.lengthenRequests();
         List<String> lines = new ArrayList<>();
         for (int i = 0; i < FILES; i++) {
             lines.add(small + "/a=" + i + "/b=0/data_0.parquet");
@@ -265,6 +268,7 @@ class SlowStorageTest {
 
     @Test
     void aSmallFileTakesOneRequestInEachPass() throws SQLException {
+        storage.lengthenRequests();
         Job job = read(small).columns("id").progress((phase, done, total) -> {
             if (phase == Phase.READ && done == 0) {
                 reads.mostInFlight = 0;

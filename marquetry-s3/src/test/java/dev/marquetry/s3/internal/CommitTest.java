@@ -165,7 +165,7 @@ class CommitTest extends BehindRelay {
 
     @Test
     void aRenewedLeaseHoldsOthersOffAndADeadOneIsWaitedOut() {
-        Storage holder = storage(Duration.ofSeconds(4));
+        Storage holder = storage(Duration.ofSeconds(7));
         assertThat(holder.tryLock(bucket.at(LOCK))).isNotNull();
         Storage other = storage(Lease.TERM);
         assertThat(other.tryLock(bucket.at(LOCK))).isNull();

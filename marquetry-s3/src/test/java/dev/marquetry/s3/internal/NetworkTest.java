@@ -28,7 +28,7 @@ class NetworkTest extends BehindRelay {
 
     @Test
     void requestsOverlapUnderLatency() {
-        relay.delay(30);
+        relay.delay(80);
         rows(0, 640, 32).partitionBy("k").writeTo(bucket.at("data"));
         read(bucket.at("data"))
                 .sortBy(SortKey.descending("id"))
