@@ -4,6 +4,7 @@ import dev.marquetry.internal.batch.Bitmaps;
 import dev.marquetry.internal.batch.ColumnData;
 import dev.marquetry.internal.batch.Dictionaries;
 import java.io.ByteArrayOutputStream;
+import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -32,11 +33,20 @@ public final class BinaryColumn extends Column {
         return new BinaryColumn(checked(size, offsets.length - 1, new ColumnData.Strings(bytes, offsets)));
     }
 
-    /** A copy of some text, any of which may be null, in UTF-8. */
+    /**
+     * A copy of some text, any of which may be null, in UTF-8.
+     *
+     * @throws UsageException if a value holds half of a surrogate pair, which UTF-8 cannot store
+     */
     public static BinaryColumn of(@Nullable String... values) {
         byte[] @Nullable [] encoded = new byte[values.length][];
+        CharsetEncoder encoder = StandardCharsets.UTF_8.newEncoder();
         for (int i = 0; i < values.length; i++) {
             String value = values[i];
+            if (value != null && !encoder.canEncode(value)) {
+                throw new UsageException(
+                        "value " + i + " holds half of a surrogate pair; cut text only between code points");
+            }
             encoded[i] = value == null ? null : value.getBytes(StandardCharsets.UTF_8);
         }
         return ofBytes(Arrays.asList(encoded));

@@ -4,6 +4,7 @@ import dev.marquetry.internal.dataset.Declaration;
 import dev.marquetry.internal.dataset.FolderKey;
 import dev.marquetry.internal.dataset.scan.DataFile;
 import dev.marquetry.internal.job.ScanJob;
+import dev.marquetry.internal.scan.BatchForm;
 import dev.marquetry.internal.scan.BatchQueue;
 import dev.marquetry.internal.schema.ColumnNames;
 import dev.marquetry.internal.storage.Storage;
@@ -95,11 +96,11 @@ public final class Dataset {
 
     /** Starts to read every row in order. The reader decodes ahead on the job's threads, so it must be closed. */
     public BatchReader reader() {
-        return reader(true);
+        return reader(BatchForm.AS_STORED);
     }
 
-    BatchReader reader(boolean coded) {
+    BatchReader reader(BatchForm form) {
         BatchQueue queue = new BatchQueue();
-        return new BatchReader(schema, queue, job.fill(coded, queue, storage.get(), new PhaseMeter(listener)));
+        return new BatchReader(schema, queue, job.fill(form, queue, storage.get(), new PhaseMeter(listener)));
     }
 }

@@ -4,6 +4,7 @@ import dev.marquetry.internal.batch.ColumnData;
 import dev.marquetry.internal.dataset.Declaration;
 import dev.marquetry.internal.job.RewriteReport;
 import dev.marquetry.internal.job.SinkRequest;
+import dev.marquetry.internal.scan.BatchForm;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -21,9 +22,9 @@ public final class Internals {
         return dataset.declaration();
     }
 
-    /** Like {@link Dataset#reader}, with bytes that never come as codes. */
-    public static BatchReader plainReader(Dataset dataset) {
-        return dataset.reader(false);
+    /** Like {@link Dataset#reader}, with bytes that never come as codes, for a caller that adds so much to each row. */
+    public static BatchReader plainReader(Dataset dataset, long addedBytes) {
+        return dataset.reader(new BatchForm(false, addedBytes));
     }
 
     /** The arrays of a batch. */

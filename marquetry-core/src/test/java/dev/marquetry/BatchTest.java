@@ -33,6 +33,34 @@ class BatchTest {
     private int files;
 
     @Test
+    void textThatIsCutWithinACharacterIsRefused() {
+        assertThatThrownBy(() -> BinaryColumn.of("a😀", "a😀".substring(0, 2)))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("value 1");
+    }
+
+    @Test
+    void muchTextMayEndInANullStructWhoseOffsetMeansNothing() throws Exception {
+        int rows = 20_000;
+        byte[] text = new byte[1000 * rows];
+        Arrays.fill(text, (byte) 'x');
+        int[] offsets = new int[rows + 2];
+        Arrays.setAll(offsets, slot -> slot <= rows ? 1000 * slot : 0);
+        Schema schema = Schema.builder()
+                .optional("s", Type.struct(Field.required("t", TEXT)))
+                .build();
+
+        Path file = write(Batch.of(
+                schema,
+                StructColumn.of(BinaryColumn.of(text, offsets, rows + 1)).withNulls(slot -> slot == rows)));
+
+        try (DuckDb duck = new DuckDb()) {
+            assertThat(duck.query("SELECT count(*) || ' ' || sum(length(s.t)) FROM " + DuckDb.scan(file)))
+                    .containsExactly("20001 20000000");
+        }
+    }
+
+    @Test
     void everyTypeIsDeclaredAsDuckDbExpects() throws Exception {
         Map<Type, String> types = new LinkedHashMap<>();
         types.put(Type.of(Kind.BOOLEAN), "BOOLEAN");

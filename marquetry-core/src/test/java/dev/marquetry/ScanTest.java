@@ -195,6 +195,30 @@ class ScanTest {
     }
 
     @Test
+    void aSlowReaderOnOneThreadGetsRowsOfWhichFewFit() throws InterruptedException {
+        Path file = folder.resolve("long.parquet");
+        Schema schema = Schema.builder().required("text", Type.Kind.STRING).build();
+        try (Sink sink = Marquetry.write().openSink(schema, file)) {
+            for (int row = 0; row < 8; row++) {
+                sink.write(Batch.of(schema, BinaryColumn.of(row + "x".repeat(5_000_000))));
+            }
+            sink.commit();
+        }
+        long rows = 0;
+        try (BatchReader reader = Marquetry.read(file)
+                .memory(Size.megabytes(32))
+                .threads(1)
+                .open()
+                .reader()) {
+            for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                Thread.sleep(rows == 0 ? 500 : 0);
+                rows += batch.rows();
+            }
+        }
+        assertThat(rows).isEqualTo(8);
+    }
+
+    @Test
     void whatAVisitorThrowsComesOutAsItIs() {
         Dataset dataset = Marquetry.read(events).threads(3).open();
         for (Throwable thrown : List.of(new IllegalStateException(), new AssertionError(), new IOException())) {

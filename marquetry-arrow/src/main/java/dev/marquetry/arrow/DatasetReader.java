@@ -75,7 +75,7 @@ public final class DatasetReader extends ArrowReader {
         }
         prepareLoadNextBatch();
         if (batches == null) {
-            batches = Internals.plainReader(dataset);
+            batches = Internals.plainReader(dataset, exports.fillerBytes());
         }
         Batch batch = pending != null ? pending : batches.next();
         if (batch == null) {

@@ -112,6 +112,22 @@ class DatasetReaderTest extends ArrowCase {
     }
 
     @Test
+    void nullListsOfAFixedSizeComeInSmallBatches() throws Exception {
+        try (ArrowReader reader = duck.batches("SELECT NULL::FLOAT[1000] v FROM range(10000)", allocator)) {
+            ArrowSink.writeAll(Marquetry.write(), reader, at("a.parquet"));
+        }
+        long rows = 0;
+        try (BufferAllocator small = allocator.newChildAllocator("small", 0, 24 << 20);
+                ArrowReader reader =
+                        new DatasetReader(Marquetry.read(at("a.parquet")).open(), small)) {
+            while (reader.loadNextBatch()) {
+                rows += reader.getVectorSchemaRoot().getVector(0).getNullCount();
+            }
+        }
+        assertThat(rows).isEqualTo(10000);
+    }
+
+    @Test
     void readsOldAndOddShapesAsDuckDbDoes() throws Exception {
         assumeTrue(Files.isDirectory(CORPUS));
         String names = "alltypes_plain byte_array_decimal fixed_length_decimal fixed_length_byte_array list_columns"

@@ -28,9 +28,6 @@ public record BatchRows(Shredder shredder, List<ColumnData> fields, int count) i
 
     /** {@code lists} counts those around these slots, each of which is an entry of every leaf if it is empty. */
     private static long weigh(ColumnData data, int from, int to, long lists) {
-        if (data.content() instanceof ColumnData.Structs struct) {
-            return weigh(struct.members(), from, to, lists);
-        }
         long entries = lists + to - from;
         // The offsets of null slots mean nothing.
         int first = from;
@@ -40,6 +37,9 @@ public record BatchRows(Shredder shredder, List<ColumnData> fields, int count) i
         }
         while (first < end && data.isNull(end - 1)) {
             end--;
+        }
+        if (data.content() instanceof ColumnData.Structs struct) {
+            return weigh(struct.members(), first, end, entries - (end - first));
         }
         if (data.content() instanceof ColumnData.Lists list) {
             int size = first < end ? list.elements().size() : 0;

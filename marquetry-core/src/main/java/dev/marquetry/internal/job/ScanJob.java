@@ -5,6 +5,7 @@ import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.dataset.Declaration;
 import dev.marquetry.internal.metadata.Rewrite;
 import dev.marquetry.internal.parquet.footer.KeyValue;
+import dev.marquetry.internal.scan.BatchForm;
 import dev.marquetry.internal.scan.BatchQueue;
 import dev.marquetry.internal.scan.BatchScan;
 import dev.marquetry.internal.scan.Decoded;
@@ -50,15 +51,15 @@ public record ScanJob(InputSettings settings, Dataset dataset, List<KeyValue> fo
                 settings, storage, meter, resources -> BatchScan.visit(dataset.using(resources), visitor, resources));
     }
 
-    /** Starts to fill a queue, as {@link BatchScan#fill} does. */
-    public Background fill(boolean coded, BatchQueue queue, Storage storage, Meter meter) {
+    /** Starts to fill a queue. */
+    public Background fill(BatchForm form, BatchQueue queue, Storage storage, Meter meter) {
         Background job = new Background("marquetry-reader", meter, () -> {
             try {
                 Jobs.run(
                         settings,
                         storage,
                         meter,
-                        resources -> BatchScan.fill(dataset.using(resources), coded, queue, resources));
+                        resources -> BatchScan.fill(dataset.using(resources), form, queue, resources));
                 queue.end(null);
             } catch (Throwable e) {
                 queue.end(e);

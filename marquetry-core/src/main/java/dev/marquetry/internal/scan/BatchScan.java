@@ -40,7 +40,7 @@ public final class BatchScan {
     private final Source source;
     private final Resources resources;
     private final Receiver receiver;
-    private final boolean coded;
+    private final BatchForm form;
     private final List<Stripe> stripes;
     private final long[] delivered;
     private final boolean[] finished;
@@ -53,11 +53,11 @@ public final class BatchScan {
     private long dictionaryBytes;
     private volatile boolean halted;
 
-    private BatchScan(Source source, boolean ordered, boolean coded, Receiver receiver, Resources resources) {
+    private BatchScan(Source source, boolean ordered, BatchForm form, Receiver receiver, Resources resources) {
         this.source = source;
         this.resources = resources;
         this.receiver = receiver;
-        this.coded = coded;
+        this.form = form;
         // A reader in order has no use for parts of a row group, as it cannot hold them.
         this.stripes =
                 source.stripes(STRIPE_ROWS, ordered ? 1 : resources.workers().threads());
@@ -73,16 +73,12 @@ public final class BatchScan {
                 visitor.accept(batch);
             }
         };
-        return new BatchScan(source, false, true, receiver, resources).run();
+        return new BatchScan(source, false, BatchForm.AS_STORED, receiver, resources).run();
     }
 
-    /**
-     * Fills a queue, as fast as its reader empties it.
-     *
-     * @param coded whether bytes may come as codes. A reader that would expand those does so outside the budget
-     */
-    public static long fill(Source source, boolean coded, BatchQueue queue, Resources resources) {
-        return new BatchScan(source, true, coded, queue, resources).run();
+    /** Fills a queue, as fast as its reader empties it. */
+    public static long fill(Source source, BatchForm form, BatchQueue queue, Resources resources) {
+        return new BatchScan(source, true, form, queue, resources).run();
     }
 
     private void chooseSizes(boolean ordered) {
@@ -98,7 +94,7 @@ public final class BatchScan {
             pageBytes += 3 * Math.min(weight.largestChunk(), USUAL_PAGE_BYTES) + SMALL_BUFFER_BYTES;
         }
         batchBytes = Math.min(MOST_BATCH_BYTES, limit / 32);
-        batchRows = (int) Math.max(1, Math.min(MOST_ROWS, batchBytes / rowBytes));
+        batchRows = (int) Math.max(1, Math.min(MOST_ROWS, batchBytes / (rowBytes + (double) form.addedBytes())));
         long admitted = limit * 2 / 3 / (pageBytes + (long) (2 * batchRows * rowBytes));
         long longest = 1;
         for (Stripe stripe : stripes) {
@@ -110,7 +106,7 @@ public final class BatchScan {
         }
         lanes = (int) Math.max(1, Math.min(Math.min(threads, stripes.size()), admitted));
         waitingBatches = lanes == 1 ? WAITING_BATCHES : (int) Math.min(Integer.MAX_VALUE, longest / batchRows + 1);
-        dictionaryBytes = coded ? Math.min(MOST_DICTIONARY_BYTES, limit / 8 / lanes) : 0;
+        dictionaryBytes = form.coded() ? Math.min(MOST_DICTIONARY_BYTES, limit / 8 / lanes) : 0;
     }
 
     private long run() {
@@ -151,7 +147,7 @@ public final class BatchScan {
     private boolean retreat() {
         if (lanes > 1) {
             lanes /= 2;
-        } else if (batchRows > 1 || !resources.workers().isAlone()) {
+        } else if (batchRows > 1 || waitingBatches > 1 || !resources.workers().isAlone()) {
             resources.workers().limit(1);
             batchRows = Math.max(1, batchRows / 8);
             dictionaryBytes = 0;
@@ -185,23 +181,29 @@ public final class BatchScan {
         }
     }
 
+    private int nextRows(StripeCursor cursor) {
+        return form.coded()
+                ? batchRows
+                : (int) Math.min(batchRows, cursor.rowsIn(batchBytes).orElse(TRIAL_ROWS));
+    }
+
     private void read(int stripe) {
         try (Arena arena = resources.budget().open();
                 StripeReader reader = stripes.get(stripe).open(arena);
                 StripeCursor cursor = new StripeCursor(source, reader, dictionaryBytes, resources)) {
-            for (long again = delivered[stripe]; again > 0; again -= batchRows) {
-                cursor.next((int) Math.min(again, batchRows), false).close();
+            for (long again = delivered[stripe], rows; again > 0; again -= rows) {
+                rows = Math.min(again, nextRows(cursor));
+                cursor.next((int) rows, false).close();
             }
-            for (long fitting = coded ? MOST_ROWS : TRIAL_ROWS; cursor.left() > 0; ) {
+            while (cursor.left() > 0) {
                 receiver.awaitRoom(stripe);
                 if (halted) {
                     return;
                 }
-                int rows = (int) Math.min(cursor.left(), Math.min(batchRows, fitting));
+                int rows = (int) Math.min(cursor.left(), nextRows(cursor));
                 receiver.accept(
                         stripe,
                         cursor.next(rows, busyLanes.get() < resources.workers().threads()));
-                fitting = coded ? MOST_ROWS : batchBytes * rows / (cursor.plainBytes() + 1) + 1;
                 delivered[stripe] += rows;
                 resources.meter().advance(rows);
             }

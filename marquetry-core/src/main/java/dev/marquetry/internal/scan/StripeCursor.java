@@ -16,6 +16,7 @@ import dev.marquetry.internal.work.Resources;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntConsumer;
 
@@ -31,6 +32,7 @@ final class StripeCursor implements AutoCloseable {
     private final Vector[] vectors;
     private final int[] plainBytes;
     private long left;
+    private int lastRows;
 
     /** Takes nothing from the budget until it is read. */
     StripeCursor(Source source, StripeReader stripe, long dictionaryBytes, Resources resources) {
@@ -63,18 +65,19 @@ final class StripeCursor implements AutoCloseable {
         return left;
     }
 
-    /** What the bytes of the last batch took that were not codes. */
-    long plainBytes() {
-        long sum = 0;
-        for (int bytes : plainBytes) {
-            sum += bytes;
+    /** How many rows like those of the last batch, if there was one, have about so many bytes that are not codes. */
+    OptionalLong rowsIn(long bytes) {
+        long sum = 1;
+        for (int some : plainBytes) {
+            sum += some;
         }
-        return sum;
+        return lastRows == 0 ? OptionalLong.empty() : OptionalLong.of(bytes * lastRows / sum + 1);
     }
 
     /** The next rows, whose fields free threads help to decode if it is {@code shared}. */
     Decoded next(int rows, boolean shared) {
         left -= rows;
+        lastRows = rows;
         ColumnData[] data = new ColumnData[fields.size()];
         Decoded batch = new Decoded(rows, Arrays.asList(data), new ArrayList<>());
         fields.forEach(field -> batch.arenas().add(resources.budget().open()));

@@ -49,6 +49,20 @@ public final class Exports {
         return root.parts();
     }
 
+    /** About what a row of nulls takes to write, as a list of fixed size keeps room for its elements even then. */
+    public long fillerBytes() {
+        return (long) fillerBytes(root.field());
+    }
+
+    private static double fillerBytes(ArrowField field) {
+        double bytes =
+                field.children().isEmpty() ? Integer.BYTES + Math.max(Integer.BYTES, Layouts.width(field.type())) : 0;
+        for (ArrowField child : field.children()) {
+            bytes += fillerBytes(child);
+        }
+        return field.type().id() == Type.FixedSizeList ? bytes * field.type().first() : bytes;
+    }
+
     /** The top-level field that holds a leaf. */
     public Export fieldWith(int leaf) {
         return root.parts().get(root.partWith(leaf));
