@@ -17,6 +17,7 @@ import dev.marquetry.oracle.OrderBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -79,6 +80,26 @@ class KilledJobTest {
 
         assertThat(job.get().run().notes()).singleElement().asString().contains("nothing was written again");
         assertThat(idsByPartition(lake)).isEqualTo(OLD);
+    }
+
+    @Test
+    void aRetryReadsWhatHasArrivedInAnotherInput() throws IOException {
+        Path incoming = Files.createDirectory(folder.resolve("incoming"));
+        Supplier<Rewrite> job = () -> new Rewrite(List.of(lake, incoming), lake);
+        killWhileCommitting(job);
+        write(ids(4, 5), incoming.resolve("k=c/0.parquet"));
+
+        job.get().run();
+
+        assertThat(idsByPartition(lake)).containsAllEntriesOf(OLD).containsEntry("k=c", List.of(4));
+    }
+
+    @Test
+    void aRetryNamesAnOldFileThatItHadToSpare() throws IOException {
+        killWhileCommitting(() -> descending(lake));
+        Path touched = Files.setLastModifiedTime(lake.resolve("k=b/3.parquet"), FileTime.fromMillis(0));
+
+        assertThat(descending(lake).run().notes()).anyMatch(note -> note.contains(touched + " was changed"));
     }
 
     @Test

@@ -38,6 +38,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules for replacing data, over whole jobs. A dry run goes before each, and must agree with it. */
 class ReplacingTest {
@@ -214,6 +215,23 @@ class ReplacingTest {
         assertRefused(Marquetry.read(lake), lake.resolve("sorted"), "inside the input");
         assertRefused(Marquetry.read(lake), lake.resolve("all.parquet"), "inside the input");
         assertRefused(Marquetry.read(lake).ifExists(IfExists.APPEND), link, "own input");
+    }
+
+    @Test
+    void aPartitionThatIsAlreadyRightMayBeNamedAsTheOutput() {
+        Job job = inPlace(lake).where("k = 'a'");
+        run(job, lake.resolve("k=a"));
+
+        assertThat(run(job, lake.resolve("k=a")).filesRemoved()).isZero();
+        assertLake(Map.of("k=a", List.of(0, 1), "k=b", List.of(2, 3)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"first.parquet", "the-last.parquet"})
+    void aLinkToAFileOfTheSameDatasetIsRefusedInPlace(String name) throws IOException {
+        Files.createSymbolicLink(lake.resolve("k=a/" + name), lake.resolve("k=a/part-00000.parquet"));
+
+        assertRefused(inPlace(lake).sortBy(SortKey.descending("id")), lake, "Remove the link");
     }
 
     @Test

@@ -231,7 +231,7 @@ public final class Dataset implements Source, Input {
         List<FolderKey> keys = new ArrayList<>();
         for (FolderKey key : whole.table.keys()) {
             int column = whole.projection.numberOf(key.column());
-            keys.add(new FolderKey(key.name(), key.transform(), column, key.kept()));
+            keys.add(new FolderKey(key.name(), key.transform(), column, key.kept(), key.guessed()));
         }
         return keys;
     }

@@ -2,9 +2,11 @@ package dev.marquetry.internal.dataset;
 
 import dev.marquetry.internal.dataset.listing.ListedFile;
 import dev.marquetry.internal.dataset.summary.SchemaSummary;
+import dev.marquetry.internal.dataset.union.Leaves;
 import dev.marquetry.internal.dataset.union.Origin;
 import dev.marquetry.internal.dataset.union.SchemaUnion;
 import dev.marquetry.internal.failure.Failure;
+import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.parquet.footer.SchemaBytes;
 import dev.marquetry.internal.schema.Field;
 import dev.marquetry.internal.schema.Repetition;
@@ -14,10 +16,11 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The files that share a schema and the names of their folders' keys, and so find every column in the same way. */
+/** The files that share a schema, their folders' keys and which of those are null, and so find every column alike. */
 final class Family {
     /** Marks the field of a key that left the files, which is none of their columns. */
     private static final int IN_FOLDER = -1;
@@ -44,6 +47,23 @@ final class Family {
             }
             recorded.removeIf(key -> !keyNames.contains(key.name()));
         }
+    }
+
+    /** The keys whose folders, above a file, are those of null. */
+    static List<String> nullKeys(ListedFile file) {
+        List<String> keys = new ArrayList<>();
+        for (HiveNames.Segment segment : HiveNames.parsePath(file.partitionPath())) {
+            if (segment.value() == null) {
+                keys.add(segment.key());
+            }
+        }
+        return keys;
+    }
+
+    /** Whether the footers record the same transform for a key. */
+    boolean derives(PartitionRecord.Key key) {
+        return recorded.stream()
+                .anyMatch(own -> own.name().equals(key.name()) && Objects.equals(own.transform(), key.transform()));
     }
 
     void add(ListedFile file, long fileRows) {
@@ -106,7 +126,13 @@ final class Family {
         TreeMap<Integer, SchemaElement> left = new TreeMap<>();
         for (PartitionRecord.Key key : recorded) {
             if (key.leftTheFile() && root.child(key.element().name()) == null) {
-                left.put(key.position(), key.element());
+                // Under --empty-as-null, even a required key has a folder of nulls.
+                SchemaElement element = key.element();
+                left.put(
+                        key.position(),
+                        nullKeys(example).contains(key.name())
+                                ? Leaves.placed(element, element.name(), Repetition.OPTIONAL, null, element.fieldId())
+                                : element);
             }
         }
         for (Map.Entry<Integer, SchemaElement> key : left.entrySet()) {

@@ -84,14 +84,16 @@ final class Table {
     private List<Family> gather(List<ListedFile> listed) {
         String path = "";
         List<String> names = List.of();
+        List<String> nulls = List.of();
         for (int i = 0; i < listed.size(); i++) {
             ListedFile file = listed.get(i);
             FileSummary footer = summary.files().get(i);
             if (!file.partitionPath().equals(path)) {
                 path = file.partitionPath();
                 names = keyNames(file);
+                nulls = Family.nullKeys(file);
             }
-            List<Object> identity = List.of(footer.schema(), names);
+            List<Object> identity = List.of(footer.schema(), names, nulls);
             Family family = familyByIdentity.get(identity);
             if (family == null) {
                 family = new Family(summary.schemas().get(footer.schema()), names, file);
@@ -117,7 +119,8 @@ final class Table {
 
     /** Rows of any file of the table that this one was sketched from. */
     DataFile fileOf(Portion.Extent extent) {
-        Family family = familyByIdentity.get(List.<Object>of(extent.summary().schema(), keyNames(extent.file())));
+        Family family = familyByIdentity.get(
+                List.<Object>of(extent.summary().schema(), keyNames(extent.file()), Family.nullKeys(extent.file())));
         return new DataFile(
                 extent.file(), extent.summary(), Objects.requireNonNull(family).origins(), extent.firstRow());
     }
@@ -136,8 +139,8 @@ final class Table {
 
     /** Where a file holds the key's column, its values count, since they are typed and exact; elsewhere the folder's. */
     private Schema addKey(Schema before, String name, PartitionRecord.@Nullable Key recorded) {
-        if (recorded != null && recorded.transform() != null) {
-            keys.add(new FolderKey(name, recorded.transform(), -1, true));
+        if (recorded != null && recorded.transform() != null && isDerivedThroughout(recorded)) {
+            keys.add(new FolderKey(name, recorded.transform(), -1, true, false));
             derivedKeys.put(name, recorded);
             return before;
         }
@@ -165,8 +168,18 @@ final class Table {
                 checkValues(family, name, column);
             }
         }
-        keys.add(new FolderKey(name, null, column.index(), kept));
+        keys.add(new FolderKey(name, null, column.index(), kept, index < 0));
         return after;
+    }
+
+    /** Other folders of the same name may hold values that no column gives, and then the key must be a column. */
+    private boolean isDerivedThroughout(PartitionRecord.Key key) {
+        for (Family family : families) {
+            if (family.keyNames().contains(key.name()) && !family.derives(key)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void checkValues(Family family, String key, Column column) {

@@ -64,7 +64,7 @@ final class ArrowOutput {
         for (KeyValue entry : metadata) {
             String text = entry.key().equals(FooterKeys.PARTITION_KEY) ? entry.text() : null;
             for (PartitionRecord.Key key : text == null ? List.<PartitionRecord.Key>of() : PartitionRecord.read(text)) {
-                keys.add(new FolderKey(key.name(), key.transform(), -1, key.kept()));
+                keys.add(new FolderKey(key.name(), key.transform(), -1, key.kept(), false));
             }
         }
         return keys;

@@ -3,8 +3,10 @@ package dev.marquetry.internal.job;
 import dev.marquetry.internal.dataset.FolderKey;
 import dev.marquetry.internal.dataset.Input;
 import dev.marquetry.internal.dataset.PartitionRecord;
+import dev.marquetry.internal.dataset.scan.FolderValues;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.layout.HiveNames;
+import dev.marquetry.internal.logical.Meaning;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.partition.PartitionKey;
 import dev.marquetry.internal.partition.Partitioner;
@@ -32,6 +34,12 @@ final class Partitioning {
     private final List<PartitionKey> keys = new ArrayList<>();
     private final BitSet leaving = new BitSet();
 
+    /**
+     * Columns whose type was guessed from the input's folders. It must not be applied to other folders, by a record or
+     * by respelling, or {@code 01001} would become 1001. Text can hold any.
+     */
+    private final BitSet guessed = new BitSet();
+
     /** The folders of the output's path, by their key. */
     private final Map<String, String> fixed = new LinkedHashMap<>();
 
@@ -45,6 +53,11 @@ final class Partitioning {
             HiveNames.Segment segment = HiveNames.parse(name);
             if (segment != null) {
                 fixed.put(segment.key(), name);
+            }
+        }
+        for (FolderKey key : input.folderKeys()) {
+            if (key.guessed() && key.column() >= 0 && Meaning.of(schema.column(key.column())) != Meaning.TEXT) {
+                guessed.set(key.column());
             }
         }
         FolderSettings wanted = settings.folder();
@@ -187,12 +200,27 @@ final class Partitioning {
         return below.toString();
     }
 
+    /** Another writer's folder, with its value as the job would spell it: {@code month=01} as {@code month=1}. */
+    HiveNames.Segment respell(HiveNames.Segment folder) {
+        for (PartitionKey key : keys) {
+            if (!key.isTransform()
+                    && key.folderName().equals(folder.key())
+                    && !guessed.get(key.column().index())) {
+                return new HiveNames.Segment(folder.key(), FolderValues.respell(folder, key.column()), false);
+            }
+        }
+        return folder;
+    }
+
     /** The footer entry by which the keys are read back, if there are any. */
     List<KeyValue> footerEntry() {
         List<PartitionRecord.Key> recorded = new ArrayList<>();
         for (PartitionKey key : keys) {
             Column column = key.column();
             boolean plain = !key.isTransform() && key.folderName().equals(column.name());
+            if (plain && leavesFiles(column.index()) && guessed.get(column.index())) {
+                continue;
+            }
             recorded.add(new PartitionRecord.Key(
                     key.folderName(),
                     plain ? null : key.spec(),
@@ -200,7 +228,7 @@ final class Partitioning {
                     position(column),
                     column.element()));
         }
-        return keys.isEmpty() ? List.of() : List.of(PartitionRecord.write(recorded));
+        return recorded.isEmpty() ? List.of() : List.of(PartitionRecord.write(recorded));
     }
 
     List<String> notes() {

@@ -116,6 +116,7 @@ record Preparation(
                 settings.kind(),
                 settings.existing(),
                 partitioning.folderNames(),
+                partitioning::respell,
                 input.inputs(),
                 leftAlone,
                 loss(),

@@ -3,6 +3,7 @@ package dev.marquetry.internal.job;
 import dev.marquetry.internal.dataset.Dataset;
 import dev.marquetry.internal.engine.Engine;
 import dev.marquetry.internal.engine.RowGroupSink;
+import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.format.FileFormat;
 import dev.marquetry.internal.output.Destination;
 import dev.marquetry.internal.output.FileCreator;
@@ -56,11 +57,18 @@ public final class RewriteJob {
         return Jobs.run(settings.input(), storage, meter, resources -> {
             storage.stageWith(settings.output(), settings.input().tempDirectory(), settings.verify());
             Recovery recovery = Recovery.run(storage, settings.output());
-            // After a commit in place, the files or columns that the job names may be gone.
-            if (recovery != null && recovery.completes(settings.fingerprint(), List.of())) {
-                return recovered(recovery, settings, resources);
+            Preparation preparation;
+            try {
+                preparation = Preparation.of(settings, resources);
+            } catch (Failure failure) {
+                // After a commit in place, the files or columns that the job names may be gone.
+                if (recovery != null
+                        && failure.kind() != Failure.Kind.CANCELLED
+                        && recovery.completes(settings.fingerprint(), List.of())) {
+                    return recovered(recovery, settings, resources);
+                }
+                throw failure;
             }
-            Preparation preparation = Preparation.of(settings, resources);
             if (recovery != null
                     && recovery.completes(
                             settings.fingerprint(), preparation.input().inputs())) {
@@ -79,8 +87,10 @@ public final class RewriteJob {
         RewriteJob job = new RewriteJob(preparation, intake, resources);
         List<String> notes = new ArrayList<>();
         if (recovery != null) {
+            Committed finished = recovery.finished();
             notes.add("an earlier job's interrupted commit to " + job.settings.output() + " was "
-                    + (recovery.finished() == null ? "undone" : "finished") + " first");
+                    + (finished == null ? "undone" : "finished") + " first");
+            notes.addAll(finished == null ? List.of() : finished.notes());
         }
         try (Destination destination = job.settings.isFile() ? job.stageFile() : job.stageFolder()) {
             return job.write(destination, notes);
@@ -227,8 +237,11 @@ public final class RewriteJob {
         for (FinishedFile file : files) {
             rows += file.rows();
         }
-        List<String> notes = List.of("this job had run before and was interrupted while it committed; that commit was"
-                + " finished, and nothing was written again");
+        List<String> notes = new ArrayList<>(commit.notes());
+        notes.add(
+                0,
+                "this job had run before and was interrupted while it committed; that commit was"
+                        + " finished, and nothing was written again");
         return new RewriteReport(
                 0, 0, 0, rows, 0, 0, files, commit.removed().size(), Map.of(), 0, 0, 0, 0, notes, Map.of());
     }

@@ -149,8 +149,13 @@ public final class HiveNames {
 
     /** Text that is equal for two paths of folders exactly when they spell the same partition. */
     public static String identity(String path) {
+        return identity(parsePath(path));
+    }
+
+    /** The same for folders that are decoded. */
+    public static String identity(List<Segment> path) {
         StringBuilder identity = new StringBuilder();
-        for (Segment segment : parsePath(path)) {
+        for (Segment segment : path) {
             identity.append(escape(segment.key(), false)).append('=');
             identity.append(segment.value() == null ? "%" : escape(segment.value(), false))
                     .append('/');

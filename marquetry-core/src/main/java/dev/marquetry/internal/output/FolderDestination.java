@@ -95,11 +95,7 @@ public final class FolderDestination implements Destination {
 
     @Override
     public List<String> commit() {
-        List<String> notes = new ArrayList<>();
-        for (String spared : folder.commit().spared()) {
-            notes.add(spared + " was changed during the commit, so it was not removed; its rows may be there twice");
-        }
-        return notes;
+        return folder.commit().notes();
     }
 
     /** How many times a file was opened, the first or again. */

@@ -69,7 +69,7 @@ class HiveKeysTest {
                         Map.entry("_a", List.of("0", "0", "1", "1")),
                         Map.entry("b", List.of("b 0", "b 1", "b 0", "b 1")));
         assertThat(all.dataset().folderKeys())
-                .containsExactly(new FolderKey("_a", null, 1, false), new FolderKey("b", null, 2, false));
+                .containsExactly(new FolderKey("_a", null, 1, false, true), new FolderKey("b", null, 2, false, true));
         DataFile last = all.dataset().files().get(3);
         assertThat(last.partitionPath()).isEqualTo("_a=1/b=b%201");
         assertThat(last.root()).isEqualTo(lake.toRealPath().toString());
@@ -122,9 +122,9 @@ class HiveKeysTest {
         assertThat(contents.column("n")).containsExactly("7", "null");
         assertThat(contents.dataset().folderKeys())
                 .containsExactly(
-                        new FolderKey("n", null, 2, false),
-                        new FolderKey("day_month", "month(day)", -1, true),
-                        new FolderKey("zip", null, 0, false));
+                        new FolderKey("n", null, 2, false, false),
+                        new FolderKey("day_month", "month(day)", -1, true, false),
+                        new FolderKey("zip", null, 0, false, false));
     }
 
     @Test

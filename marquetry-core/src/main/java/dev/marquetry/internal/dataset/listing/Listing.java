@@ -77,7 +77,7 @@ public final class Listing {
     static boolean isHidden(FileEntry entry) {
         // Hadoop's S3 clients mark a folder with an empty object beside it.
         return HiveNames.isHidden(entry.name(), entry.folder())
-                || entry.location().endsWith("_$folder$");
+                || (!entry.folder() && entry.location().endsWith("_$folder$"));
     }
 
     /** Asks slow storage about many inputs at once, in the order that {@link #add} keeps for each. */

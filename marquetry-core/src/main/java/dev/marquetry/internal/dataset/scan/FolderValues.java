@@ -26,14 +26,30 @@ public final class FolderValues {
     public static @Nullable Scalar value(String partitionPath, String key, Column column) {
         HiveNames.Segment segment = Objects.requireNonNull(segment(partitionPath, key));
         String text = segment.value();
-        Meaning meaning = Meaning.of(column);
-        boolean textual = meaning == Meaning.TEXT || meaning == Meaning.BYTES;
-        boolean isNull = text == null || (!textual && (segment.bareNull() || text.isEmpty()));
+        boolean isNull = isNull(segment, column);
         Scalar value = text == null || isNull ? null : ValueText.of(column).tryParse(text);
         if (value == null && !(isNull && column.maxDefinition() > 0)) {
             throw Failure.unsupported("its folder gives " + key + " the value " + (isNull ? "null" : "'" + text + "'")
                     + ", but the column is " + column.element().describe() + ". Rename the folder, or move the file");
         }
         return value;
+    }
+
+    /** A folder's value as it is printed in the type of a column, or as it stands if it is none of that type. */
+    public static @Nullable String respell(HiveNames.Segment segment, Column column) {
+        String text = segment.value();
+        if (text == null || isNull(segment, column)) {
+            return null;
+        }
+        ValueText spelling = ValueText.of(column);
+        Scalar value = spelling.tryParse(text);
+        return value == null ? text : spelling.format(value);
+    }
+
+    private static boolean isNull(HiveNames.Segment segment, Column column) {
+        Meaning meaning = Meaning.of(column);
+        boolean textual = meaning == Meaning.TEXT || meaning == Meaning.BYTES;
+        return segment.value() == null
+                || (!textual && (segment.bareNull() || segment.value().isEmpty()));
     }
 }

@@ -29,7 +29,7 @@ public final class FilePlan {
         this.overlap = new InputOverlap(storage, target, inputs);
         this.loss = loss;
         refuseMode(output, old, existing);
-        overlap.refuseUnlessRewrite(existing);
+        overlap.refuseUnlessRewrite(existing, /* leftInside= */ false);
         if (overlap.any()) {
             loss.checkInPlace(output);
         }

@@ -31,11 +31,11 @@ public final class FolderPlan {
         this.target = target;
         this.request = request;
         overlap = new InputOverlap(storage, target, request.inputs());
-        overlap.refuseUnlessRewrite(request.existing());
+        boolean leftInside = request.existing() == ExistingOutput.REPLACE
+                && new InputOverlap(storage, target, request.leftAlone()).any();
+        overlap.refuseUnlessRewrite(request.existing(), leftInside);
         Aliases.refuse(storage, target, request.leftAlone());
-        inPlace = overlap.any()
-                || (request.existing() == ExistingOutput.REPLACE
-                        && new InputOverlap(storage, target, request.leftAlone()).any());
+        inPlace = overlap.any() || leftInside;
         if (inPlace && request.kind() != FileKind.PARQUET) {
             throw Failure.usage("rewriting " + target + " in place would replace its Parquet files with "
                     + request.kind().title() + " files, which no job can read back. Write to another output");
@@ -50,6 +50,9 @@ public final class FolderPlan {
                 request.kind(),
                 request.existing(),
                 inPlace ? overlap.inside().keySet() : null);
+        if (inPlace) {
+            overlap.refuseLinksAmong(listing.files());
+        }
         neighbours = findNeighbours(storage);
         refuseOtherKeys();
     }
@@ -158,10 +161,16 @@ public final class FolderPlan {
                     written.add(HiveNames.identity(path));
                 }
                 List<FileEntry> replaced = new ArrayList<>(listing.files());
-                replaced.removeIf(file -> !written.contains(HiveNames.identity(partitionPath(file))));
+                replaced.removeIf(file -> !written.contains(identityAsWritten(file)));
                 yield replaced;
             }
         };
+    }
+
+    private String identityAsWritten(FileEntry file) {
+        return HiveNames.identity(HiveNames.parsePath(partitionPath(file)).stream()
+                .map(request.spelling())
+                .toList());
     }
 
     /** The old files whose access a new file in a partition takes on. */

@@ -1,13 +1,16 @@
 package dev.marquetry.internal.output.commit;
 
 import dev.marquetry.internal.format.FileKind;
+import dev.marquetry.internal.layout.HiveNames;
 import dev.marquetry.internal.storage.FileEntry;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * What a job asks of an output folder.
  *
  * @param partitionKeys the keys of the folders that the job writes below the target, outermost first and unescaped
+ * @param spelling gives an existing folder the value that the job would write for it
  * @param inputs the files whose rows the job writes, and any folders that were given as input. In place, exactly the
  *     files here that lie in the target are replaced
  * @param leftAlone files that were given as input and are not rewritten: filtered out whole, or already right
@@ -18,6 +21,7 @@ public record FolderRequest(
         FileKind kind,
         ExistingOutput existing,
         List<String> partitionKeys,
+        UnaryOperator<HiveNames.Segment> spelling,
         List<FileEntry> inputs,
         List<FileEntry> leftAlone,
         LossPolicy loss,

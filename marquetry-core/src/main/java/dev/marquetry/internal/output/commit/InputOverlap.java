@@ -85,16 +85,33 @@ final class InputOverlap {
         return inside;
     }
 
-    /** An output in an input folder would hold rows of that folder a second time, unless it replaces all that is read. */
-    void refuseUnlessRewrite(ExistingOutput existing) {
+    /**
+     * An output in an input folder would hold rows of that folder a second time, unless it replaces all that is read.
+     *
+     * @param leftInside whether the target holds input that the job leaves alone
+     */
+    void refuseUnlessRewrite(ExistingOutput existing, boolean leftInside) {
         Aliases.refuse(storage, target, inputs);
-        if (enclosingFolder != null && (inside.isEmpty() || !outside.isEmpty())) {
+        if (enclosingFolder != null && ((inside.isEmpty() && !leftInside) || !outside.isEmpty())) {
             throw Failure.usage("the output " + target + " is inside the input " + enclosingFolder
                     + ", which would then hold its rows twice. Choose an output outside it");
         }
         if (any() && existing != ExistingOutput.REPLACE) {
             throw Failure.usage("the output " + target + " holds the job's own input."
                     + " Choose another output, or use --if-exists replace to rewrite it in place");
+        }
+    }
+
+    /** A file is read under only one of its names, so its other would keep the old rows, or lead nowhere. */
+    void refuseLinksAmong(List<FileEntry> files) {
+        for (FileEntry file : files) {
+            String linked = file.link() ? storage.resolve(file.location()) : null;
+            if (linked != null
+                    && Locations.contains(target, linked)
+                    && (inside.containsKey(linked) || inside.containsKey(file.location()))) {
+                throw Failure.usage(file.location() + " is a link to " + linked + ", and a rewrite in place cannot"
+                        + " replace one without the other. Remove the link, or choose another output");
+            }
         }
     }
 

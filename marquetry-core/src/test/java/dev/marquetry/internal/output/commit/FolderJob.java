@@ -61,7 +61,15 @@ final class FolderJob {
 
     FolderRequest request() {
         return new FolderRequest(
-                target.toString(), FileKind.PARQUET, existing, keys, inputs, leftAlone, loss, "settings");
+                target.toString(),
+                FileKind.PARQUET,
+                existing,
+                keys,
+                folder -> folder,
+                inputs,
+                leftAlone,
+                loss,
+                "settings");
     }
 
     /** Stages a file in each partition, and another each time a partition is repeated. */
