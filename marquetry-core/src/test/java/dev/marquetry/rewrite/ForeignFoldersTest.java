@@ -7,6 +7,7 @@ import static dev.marquetry.rewrite.Folders.idsByPartition;
 import static dev.marquetry.rewrite.Folders.keyed;
 import static dev.marquetry.rewrite.Folders.write;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.marquetry.IfExists;
 import dev.marquetry.Job;
@@ -14,12 +15,19 @@ import dev.marquetry.Marquetry;
 import dev.marquetry.SortKey;
 import dev.marquetry.oracle.DuckDb;
 import dev.marquetry.oracle.Table;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs on datasets whose folders do not say what Marquetry's own files record of them. */
@@ -92,6 +100,63 @@ class ForeignFoldersTest {
 
         assertThat(idsByPartition(lake))
                 .isEqualTo(Map.of("month=1", List.of(3), "month=02", List.of(1), "month=" + NULL, List.of(4)));
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void aFolderOfAnotherSpellingKeepsItsAccessAndItsStrangers() throws IOException {
+        Set<PosixFilePermission> closed = PosixFilePermissions.fromString("rw-------");
+        Files.setPosixFilePermissions(write(ids(0, 1), lake.resolve("month=01/0.parquet")), closed);
+        Path stranger = Files.writeString(lake.resolve("month=01/notes.txt"), "mine");
+        Job job = read(Table.flat("required int32 id; required int32 month;", 1, row -> int32(1), row -> int32(1)))
+                .partitionBy("month")
+                .fileName("new.parquet")
+                .ifExists(IfExists.REPLACE_PARTITIONS);
+        assertThatThrownBy(() -> job.writeTo(lake)).hasMessageContaining("notes.txt");
+
+        Files.delete(stranger);
+        job.writeTo(lake);
+
+        assertThat(Files.getPosixFilePermissions(
+                        lake.resolve(Folders.files(lake).get(0))))
+                .isEqualTo(closed);
+    }
+
+    @Test
+    void aFloatIsVerifiedAgainstItsFolderAndReplacesNoNeighbour() {
+        Table table = Table.flat(
+                "required int32 id; required float x;", 1, row -> int32(0), row -> int32(Float.floatToIntBits(0.1f)));
+        write(Table.flat("required int32 id;", 1, row -> int32(0)), lake.resolve("x=0.1/0.parquet"));
+        assertThat(read(table).verifyAgainst(lake).passed()).isTrue();
+
+        write(ids(1, 2), lake.resolve("x=0.100000001/0.parquet"));
+        read(table).partitionBy("x").ifExists(IfExists.REPLACE_PARTITIONS).writeTo(lake);
+
+        assertThat(idsByPartition(lake)).isEqualTo(Map.of("x=0.1", List.of(0), "x=0.100000001", List.of(1)));
+    }
+
+    @Test
+    void anotherTransformIsRefusedWhereOnlySomeFilesRecordTheirs() {
+        Job job = read(ids(0, 20));
+        job.partitionBy("bucket(2,id)").writeTo(lake);
+        write(ids(20, 21), lake.resolve("id_bucket=0/foreign.parquet"));
+
+        assertThatThrownBy(() -> job.partitionBy("bucket(4,id)")
+                        .ifExists(IfExists.REPLACE_PARTITIONS)
+                        .writeTo(lake))
+                .hasMessageContaining("Use the same keys");
+    }
+
+    @Test
+    void guessedKeysKeepTheirOrderAndTheirTypes() throws SQLException {
+        write(ids(0, 1), lake.resolve("year=2024/country=FR/0.parquet"));
+        Path nulls = write(ids(1, 2), lake.resolve("year=" + NULL + "/country=FR/0.parquet"))
+                .getParent();
+
+        sort(nulls).writeTo(nulls);
+        sort(lake).writeTo(lake);
+
+        assertThat(query(lake, "(#3 + 1) || #4")).containsExactly("2025FR", null);
     }
 
     @Test

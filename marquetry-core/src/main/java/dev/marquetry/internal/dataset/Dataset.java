@@ -236,6 +236,11 @@ public final class Dataset implements Source, Input {
         return keys;
     }
 
+    /** The transforms that filled any of the folders. */
+    public List<FolderKey> derivedKeys() {
+        return whole.table.derivedAnywhere();
+    }
+
     /** Refuses a job's rows if they could not be read together with these files. */
     public void requireUnitable(Schema added) {
         whole.table.requireUnitable(new SchemaUnion.Member(added.root(), "the job's input"));

@@ -242,6 +242,15 @@ final class Table {
         return keys;
     }
 
+    /** Each key that any file records as derived, whatever the others do. */
+    List<FolderKey> derivedAnywhere() {
+        return families.stream()
+                .flatMap(family -> family.recorded().stream())
+                .filter(key -> key.transform() != null)
+                .map(key -> new FolderKey(key.name(), key.transform(), -1, true, false))
+                .toList();
+    }
+
     /** The type of the values in a derived key's folders. Truncation keeps that of its source. */
     SchemaElement derivedType(String name) {
         PartitionRecord.Key key = Objects.requireNonNull(derivedKeys.get(name));

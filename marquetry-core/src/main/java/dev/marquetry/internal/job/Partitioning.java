@@ -6,7 +6,6 @@ import dev.marquetry.internal.dataset.PartitionRecord;
 import dev.marquetry.internal.dataset.scan.FolderValues;
 import dev.marquetry.internal.failure.Failure;
 import dev.marquetry.internal.layout.HiveNames;
-import dev.marquetry.internal.logical.Meaning;
 import dev.marquetry.internal.parquet.footer.KeyValue;
 import dev.marquetry.internal.partition.PartitionKey;
 import dev.marquetry.internal.partition.Partitioner;
@@ -36,7 +35,7 @@ final class Partitioning {
 
     /**
      * Columns whose type was guessed from the input's folders. It must not be applied to other folders, by a record or
-     * by respelling, or {@code 01001} would become 1001. Text can hold any.
+     * by respelling, or {@code 01001} would become 1001.
      */
     private final BitSet guessed = new BitSet();
 
@@ -56,7 +55,7 @@ final class Partitioning {
             }
         }
         for (FolderKey key : input.folderKeys()) {
-            if (key.guessed() && key.column() >= 0 && Meaning.of(schema.column(key.column())) != Meaning.TEXT) {
+            if (key.guessed() && key.column() >= 0) {
                 guessed.set(key.column());
             }
         }

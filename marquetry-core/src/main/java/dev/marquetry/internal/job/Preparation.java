@@ -133,7 +133,7 @@ record Preparation(
             return;
         }
         Dataset neighbours = Dataset.of(plan.neighbours(), resources);
-        partitioning.requireSameTransforms(neighbours.folderKeys());
+        partitioning.requireSameTransforms(neighbours.derivedKeys());
         if (!plan.inPlace()) {
             neighbours.requireUnitable(input.schema());
         }

@@ -183,6 +183,9 @@ final class ArrowFields {
         boolean time = (low.id() == Type.Time || low.id() == Type.Timestamp) && low.id() == inferred.id();
         boolean promises =
                 low.id() == Type.FixedSizeList || low.id() == Type.Map || (time && low.first() < inferred.first());
+        if (low.id() == Type.FixedSizeList && known.isSometimesAbsent()) {
+            return inferred; // pyarrow cannot read a null one.
+        }
         return claim.agreed() && low.fits(field) && (inEveryFile || !promises) ? low : inferred;
     }
 

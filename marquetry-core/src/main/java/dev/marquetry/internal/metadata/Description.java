@@ -25,6 +25,8 @@ final class Description implements Serializable {
     /** The first names, in their own order, of the properties that only some files have. */
     private final NavigableSet<String> lost = new TreeSet<>();
 
+    private boolean sometimesAbsent;
+
     static Description of(Map<String, String> properties, String file) {
         Description description = new Description();
         for (Map.Entry<String, String> property : properties.entrySet()) {
@@ -74,6 +76,11 @@ final class Description implements Serializable {
     @Nullable
     Description child(String name) {
         return children.get(name);
+    }
+
+    /** Whether some file lacks this field, or one above it, so that its rows are null there. */
+    boolean isSometimesAbsent() {
+        return sometimesAbsent;
     }
 
     int childCount() {
@@ -126,11 +133,25 @@ final class Description implements Serializable {
         while (united.lost.size() > MAX_LOST_NAMES) {
             united.lost.pollLast();
         }
-        united.children.putAll(children);
-        for (Map.Entry<String, Description> theirs : other.children.entrySet()) {
-            Description ours = children.get(theirs.getKey());
-            united.children.put(theirs.getKey(), ours == null ? theirs.getValue() : ours.unite(theirs.getValue()));
-        }
+        united.sometimesAbsent = sometimesAbsent || other.sometimesAbsent;
+        children.forEach((name, ours) -> {
+            Description theirs = other.children.get(name);
+            united.children.put(name, theirs == null ? ours.absentElsewhere() : ours.unite(theirs));
+        });
+        other.children.forEach(
+                (name, theirs) -> united.children.computeIfAbsent(name, absent -> theirs.absentElsewhere()));
         return united;
+    }
+
+    private Description absentElsewhere() {
+        if (sometimesAbsent) {
+            return this;
+        }
+        Description copy = new Description();
+        copy.properties.putAll(properties);
+        copy.lost.addAll(lost);
+        copy.sometimesAbsent = true;
+        children.forEach((name, child) -> copy.children.put(name, child.absentElsewhere()));
+        return copy;
     }
 }

@@ -93,10 +93,13 @@ final class SchemaMatch {
         }
     }
 
-    /** A folder's name has no type but the one that was guessed for it, and its text may spell a UUID or bytes. */
+    /** A folder's name has no type but the one that was guessed for it, and its text may spell a UUID, bytes or a float. */
     private static boolean needsRespelling(Column key, Column partner) {
         return !ValueForm.comparable(key, partner)
-                || (Meaning.of(key) == Meaning.TEXT && Meaning.of(partner) != Meaning.TEXT);
+                || (Meaning.of(key) == Meaning.TEXT && Meaning.of(partner) != Meaning.TEXT)
+                || (Meaning.of(key) == Meaning.FLOAT
+                        && Meaning.of(partner) == Meaning.FLOAT
+                        && key.typeLength() > partner.typeLength());
     }
 
     /** Another tool's folder for a transform, such as the month of a timestamp, reads as a column. */

@@ -160,6 +160,19 @@ class ArrowKeyTest {
     }
 
     @Test
+    void aListOfFixedSizeThatSomeFilesLackBecomesAPlainOne() {
+        var both =
+                schema("optional int64 a; optional group c (LIST) { repeated group list { optional int64 element; } }");
+        Field fixed = field("c", new ArrowType.FixedSizeList(3), field("element", LONG));
+        FooterKeys with = arrowFile("a.parquet", both, field("a", LONG), fixed);
+        FooterKeys without = arrowFile("b.parquet", A, field("a", LONG));
+
+        for (FooterKeys keys : List.of(with.merge(without), without.merge(with))) {
+            assertThat(arrow(keys.carry(copy(both))).findField("c").getType()).isEqualTo(new ArrowType.List());
+        }
+    }
+
+    @Test
     void refusesDurationsInDifferentUnits() {
         FooterKeys both = arrowFile("a.parquet", A, field("a", new ArrowType.Duration(TimeUnit.SECOND)))
                 .merge(arrowFile("b.parquet", A, field("a", new ArrowType.Duration(TimeUnit.NANOSECOND))));

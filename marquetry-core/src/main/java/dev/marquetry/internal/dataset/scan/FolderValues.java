@@ -6,6 +6,7 @@ import dev.marquetry.internal.logical.Meaning;
 import dev.marquetry.internal.logical.Scalar;
 import dev.marquetry.internal.logical.ValueText;
 import dev.marquetry.internal.schema.Column;
+import java.math.BigDecimal;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +44,16 @@ public final class FolderValues {
         }
         ValueText spelling = ValueText.of(column);
         Scalar value = spelling.tryParse(text);
-        return value == null ? text : spelling.format(value);
+        String printed = value == null ? text : spelling.format(value);
+        return Meaning.of(column) == Meaning.FLOAT && wasRounded(text, printed) ? text : printed;
+    }
+
+    private static boolean wasRounded(String text, String printed) {
+        try {
+            return new BigDecimal(text).compareTo(new BigDecimal(printed)) != 0;
+        } catch (NumberFormatException notFinite) {
+            return true;
+        }
     }
 
     private static boolean isNull(HiveNames.Segment segment, Column column) {

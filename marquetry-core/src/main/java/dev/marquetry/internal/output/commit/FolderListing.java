@@ -18,6 +18,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What an output folder held when the job took its lock. The walk never follows a link to a folder. */
@@ -28,6 +29,7 @@ final class FolderListing {
     private final String target;
     private final FileKind kind;
     private final ExistingOutput existing;
+    private final UnaryOperator<String> asWritten;
     private final @Nullable Set<String> rewritten;
     private final List<FileEntry> files = new ArrayList<>();
     /** These three are keyed by the partition's identity. */
@@ -42,14 +44,21 @@ final class FolderListing {
     /**
      * Lists a resolved target, and stops at the first entry that rules the job out.
      *
+     * @param asWritten as {@link FolderRequest#identity}
      * @param rewritten the files that an in-place job reads, or null for any other job
      */
     FolderListing(
-            Storage storage, String target, FileKind kind, ExistingOutput existing, @Nullable Set<String> rewritten) {
+            Storage storage,
+            String target,
+            FileKind kind,
+            ExistingOutput existing,
+            UnaryOperator<String> asWritten,
+            @Nullable Set<String> rewritten) {
         this.storage = storage;
         this.target = target;
         this.kind = kind;
         this.existing = existing;
+        this.asWritten = asWritten;
         this.rewritten = rewritten;
         if (storage.stat(target) != null) {
             walk("", storage.list(target), true);
@@ -62,13 +71,13 @@ final class FolderListing {
 
     /** Refuses a folder that holds anything a reader would see. */
     static void refuseOccupied(Storage storage, String target) {
-        var unused = new FolderListing(storage, target, FileKind.PARQUET, ExistingOutput.FAIL, null);
+        var unused =
+                new FolderListing(storage, target, FileKind.PARQUET, ExistingOutput.FAIL, HiveNames::identity, null);
     }
 
     private void walk(String path, List<FileEntry> entries, boolean onlyPartitions) {
-        String identity = HiveNames.identity(path);
         if (onlyPartitions) {
-            spellings.putIfAbsent(identity, path);
+            spellings.putIfAbsent(HiveNames.identity(path), path);
         }
         Map<String, List<FileEntry>> listed = new HashMap<>();
         for (int i = 0; i < entries.size(); i++) {
@@ -95,9 +104,9 @@ final class FolderListing {
             } else if (existing == ExistingOutput.REPLACE) {
                 throw stranger(entry.location());
             } else if (entry.folder() && HiveNames.isPartition(entry.name())) {
-                links.put(HiveNames.identity(below), entry.location());
+                links.put(asWritten.apply(below), entry.location());
             } else {
-                strangers.putIfAbsent(identity, entry.location());
+                strangers.putIfAbsent(asWritten.apply(path), entry.location());
                 if (onlyPartitions && otherKind == null && FileKind.ofName(entry.name()) != null) {
                     otherKind = entry.location();
                 }

@@ -49,6 +49,7 @@ public final class FolderPlan {
                 target,
                 request.kind(),
                 request.existing(),
+                request::identity,
                 inPlace ? overlap.inside().keySet() : null);
         if (inPlace) {
             overlap.refuseLinksAmong(listing.files());
@@ -161,16 +162,10 @@ public final class FolderPlan {
                     written.add(HiveNames.identity(path));
                 }
                 List<FileEntry> replaced = new ArrayList<>(listing.files());
-                replaced.removeIf(file -> !written.contains(identityAsWritten(file)));
+                replaced.removeIf(file -> !written.contains(request.identity(partitionPath(file))));
                 yield replaced;
             }
         };
-    }
-
-    private String identityAsWritten(FileEntry file) {
-        return HiveNames.identity(HiveNames.parsePath(partitionPath(file)).stream()
-                .map(request.spelling())
-                .toList());
     }
 
     /** The old files whose access a new file in a partition takes on. */

@@ -25,4 +25,10 @@ public record FolderRequest(
         List<FileEntry> inputs,
         List<FileEntry> leftAlone,
         LossPolicy loss,
-        String settings) {}
+        String settings) {
+    /** Text that is equal for a path of existing folders and for the job's own path to the same partition. */
+    String identity(String path) {
+        return HiveNames.identity(
+                HiveNames.parsePath(path).stream().map(spelling).toList());
+    }
+}

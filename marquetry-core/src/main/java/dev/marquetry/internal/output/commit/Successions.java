@@ -26,7 +26,7 @@ final class Successions {
             String path = plan.partitionPath(file);
             oldFiles.add(file.location());
             oldByPartition
-                    .computeIfAbsent(HiveNames.identity(path), identity -> new ArrayList<>())
+                    .computeIfAbsent(plan.request().identity(path), identity -> new ArrayList<>())
                     .add(file.location());
             FolderCommit.addFoldersAbove(plan.target(), file.location(), oldFolders);
             List<String> keys = FolderPlan.keys(path);

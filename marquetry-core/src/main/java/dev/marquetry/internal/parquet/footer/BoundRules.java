@@ -28,6 +28,11 @@ final class BoundRules {
         return order == SortOrder.SIGNED || order == SortOrder.FLOAT || order == SortOrder.DOUBLE;
     }
 
+    /** Whether the statistics speak for all of a chunk's values. */
+    boolean coversAllValues() {
+        return column.type() != PhysicalType.BYTE_ARRAY || !writer.overlooksBytes();
+    }
+
     /** Whether {@code min_value}, {@code max_value} and the column index follow the column's order. */
     boolean trustsBounds() {
         boolean understood = switch (declaredOrder) {
@@ -36,7 +41,7 @@ final class BoundRules {
             case Tags.ColumnOrder.INT96_TIMESTAMP_ORDER -> order == SortOrder.INT96;
             default -> false;
         };
-        return understood && !writer.miscomputesBounds(order);
+        return understood && coversAllValues() && !writer.miscomputesBounds(order);
     }
 
     boolean trustsDeprecatedBounds() {

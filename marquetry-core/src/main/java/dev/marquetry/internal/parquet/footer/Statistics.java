@@ -60,6 +60,7 @@ public record Statistics(
                 default -> in.skip(tag);
             }
         }
+        nullCount = rules.coversAllValues() ? nullCount : -1;
         if ((min != null || max != null) && rules.trustsBounds()) {
             return rules.check(new Statistics(min, max, minExact, maxExact, nullCount, nanCount));
         }

@@ -73,7 +73,18 @@ public final class WriterVersion {
         if (order.isFloatingPoint()) {
             return isBefore(CPP, 1, 4, 0);
         }
+        if (order == SortOrder.DECIMAL && application.equals(CPP)) {
+            return true; // PARQUET-1655
+        }
         return order != SortOrder.SIGNED && (isBefore(JAVA, 1, 10, 0) || isBefore(CPP, 1, 3, 0));
+    }
+
+    /**
+     * Whether the bounds and the null count of bytes may leave values out, as they did for Arrow's dictionary arrays
+     * (ARROW-12513, GH-15042, GH-34106).
+     */
+    boolean overlooksBytes() {
+        return application.equals(CPP) || isBefore(CPP + "-arrow", 12, 0, 0);
     }
 
     @Override

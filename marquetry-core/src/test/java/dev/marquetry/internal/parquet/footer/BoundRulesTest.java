@@ -28,7 +28,7 @@ class BoundRulesTest {
             BYTE_ARRAY, UTF8,     parquet-mr version 1.15.0, deprecated, 61,       62,
             BYTE_ARRAY, UTF8,     parquet-mr version 1.15.0, ordered,    '',       62,       ..62
             BYTE_ARRAY, UTF8,     parquet-mr version 1.9.0,  ordered,    61,       62,
-            BYTE_ARRAY, UTF8,     parquet-cpp version 1.2.0, ordered,    61,       62,
+            INT32,      UINT_32,  parquet-cpp version 1.2.0, ordered,    01000000, 02000000,
             BYTE_ARRAY, INTERVAL, parquet-mr version 1.15.0, ordered,    61,       62,
             INT96,      ,         parquet-mr version 1.15.0, ordered,    000000000000000000000000, 000000000000000000000001,
             FLOAT,      ,         parquet-cpp version 1.3.2, ordered,    0000803f, 00000040,
@@ -57,5 +57,33 @@ class BoundRulesTest {
                 .isEqualTo(believed);
         assertThat(statistics.nullCount()).isEqualTo(3);
         assertThat(statistics.nanCount()).isEqualTo(-1);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "BYTE_ARRAY, UTF8, parquet-cpp version 1.5.1-SNAPSHOT, false, -1",
+        "BYTE_ARRAY, UTF8, parquet-cpp-arrow version 11.0.0, false, -1",
+        "BYTE_ARRAY, UTF8, parquet-cpp-arrow version 12.0.0, true, 0",
+        "FIXED_LEN_BYTE_ARRAY, DECIMAL, parquet-cpp version 1.5.1-SNAPSHOT, false, 0",
+        "FIXED_LEN_BYTE_ARRAY, DECIMAL, parquet-cpp-arrow version 4.0.0, true, 0"
+    })
+    void oldArrowWritersAreNotBelievedOfBytesOrDecimals(
+            Type type, ConvertedType converted, String writer, boolean bounded, long nulls) {
+        FileMetaData metadata = metadata(leaf(type)
+                        .setConverted_type(converted)
+                        .setType_length(1)
+                        .setPrecision(2)
+                        .setScale(0))
+                .setCreated_by(writer);
+        firstChunk(metadata)
+                .setStatistics(new org.apache.parquet.format.Statistics()
+                        .setNull_count(0)
+                        .setMin_value(new byte[] {1})
+                        .setMax_value(new byte[] {2}));
+
+        Statistics statistics = read(file(metadata)).chunk(0, 0).statistics();
+
+        assertThat(statistics.min() != null).isEqualTo(bounded);
+        assertThat(statistics.nullCount()).isEqualTo(nulls);
     }
 }
