@@ -25,7 +25,7 @@ final class PageFile {
     /** Refuses what can be seen to be wrong before any footer is read. A link is written through. */
     PageFile(String name) {
         this.name = name;
-        Path path = Path.of(name).toAbsolutePath();
+        Path path = LocalInputs.pathOf(name).toAbsolutePath();
         boolean exists = Files.exists(path);
         try {
             if (exists && !Files.isRegularFile(path)) {
@@ -40,7 +40,10 @@ final class PageFile {
         }
         folder = Objects.requireNonNull(target.getParent());
         if (!Files.isDirectory(folder)) {
-            throw new UsageException("the folder of " + name + " does not exist; create it first");
+            throw new UsageException(
+                    name.contains("://") && !name.startsWith("file:")
+                            ? "the page is written only to the local disk; give a path, such as report.html"
+                            : "the folder of " + name + " does not exist; create it first");
         }
     }
 
@@ -77,7 +80,7 @@ final class PageFile {
         if (input == null) {
             return;
         }
-        if (!Files.isDirectory(Path.of(input))) {
+        if (!Files.isDirectory(LocalInputs.pathOf(input))) {
             throw new UsageException("--html: " + name + " is an input; name another file, such as report.html");
         }
         String ownName = String.valueOf(target.getFileName());

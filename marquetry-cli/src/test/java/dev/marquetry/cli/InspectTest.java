@@ -249,6 +249,15 @@ class InspectTest {
                     .isEqualTo(2);
         }
 
+        assertThat(Run.of("inspect", "file://" + data, "--html", data + "/page.html")
+                        .err())
+                .contains("inside the input");
+        assertThat(Run.of("inspect", "@file://" + list, "--html", "file://" + list)
+                        .err())
+                .contains("is an input");
+        assertThat(Run.of("inspect", data, "--html", "s3://bucket/page.html").err())
+                .contains("local disk");
+
         assertThat(sound).hasSameBinaryContentAs(SAMPLE);
         assertThat(damaged).hasContent("damaged");
         assertThat(list).hasContent(data + "\n");

@@ -16,10 +16,10 @@ public final class ConfiguredHadoop implements StorageProvider {
     private final UserGroupInformation user;
 
     public ConfiguredHadoop(Configuration configuration) {
-        this.configuration = new Configuration(configuration);
-        // Hadoop's shutdown hook would close the file systems under a job that is clearing up after Ctrl-C.
-        this.configuration.setBoolean("fs.automatic.close", false);
         try {
+            this.configuration = new Configuration(configuration);
+            // Hadoop's shutdown hook would close the file systems under a job that is clearing up after Ctrl-C.
+            this.configuration.setBoolean("fs.automatic.close", false);
             this.user = UserGroupInformation.getCurrentUser();
         } catch (IOException e) {
             throw Failure.storage("cannot log in to Hadoop: " + Reasons.of(e) + ". Check its configuration", e);
@@ -27,6 +27,9 @@ public final class ConfiguredHadoop implements StorageProvider {
             throw Failure.storage(
                     "this Hadoop does not run on this Java. Use Hadoop 3.4.3 or later, or point JAVA_HOME at Java 17 or 21",
                     e);
+        } catch (RuntimeException e) {
+            throw Failure.storage(
+                    "Hadoop's configuration cannot be used: " + Reasons.of(e) + ". Check its XML files", e);
         }
     }
 

@@ -42,6 +42,11 @@ final class Faults {
         } catch (UnsupportedFileSystemException e) {
             throw Failure.usage("Hadoop has no file system for " + location
                     + ". Check the scheme, or add its connector to Hadoop's class path");
+        } catch (NoClassDefFoundError e) {
+            throw Failure.storage(
+                    "cannot " + action + " " + location + ": Hadoop lacks the class " + e.getMessage()
+                            + ". Add all of its connector's jars to Hadoop's class path",
+                    e);
         } catch (IOException | RuntimeException e) {
             // Hadoop reports bad names, unknown hosts and missing connectors as unchecked exceptions.
             if (Thread.currentThread().isInterrupted()) {
