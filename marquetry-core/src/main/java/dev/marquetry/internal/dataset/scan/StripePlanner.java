@@ -37,8 +37,7 @@ final class StripePlanner {
         }
         // The engine takes a quarter more as one block.
         long mostGathered = wantedRows + wantedRows / 4L;
-        // Without slack, a row group just over a share would get a part more than its neighbour, and one thread with
-        // it.
+        // The slack keeps nearly equal row groups in as many parts each, so that threads end together.
         long share = total / (2L * threads) + 1;
         long mostUnsplit = Math.max(Math.max(mostGathered, mostWhole), share + share / 8);
         mostHeld = scan.resources().budget().limit() / HELD_PART / threads;
