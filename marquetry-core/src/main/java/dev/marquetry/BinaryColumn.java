@@ -4,7 +4,6 @@ import dev.marquetry.internal.batch.Bitmaps;
 import dev.marquetry.internal.batch.ColumnData;
 import dev.marquetry.internal.batch.Dictionaries;
 import java.io.ByteArrayOutputStream;
-import java.nio.charset.CharsetEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -40,16 +39,26 @@ public final class BinaryColumn extends Column {
      */
     public static BinaryColumn of(@Nullable String... values) {
         byte[] @Nullable [] encoded = new byte[values.length][];
-        CharsetEncoder encoder = StandardCharsets.UTF_8.newEncoder();
         for (int i = 0; i < values.length; i++) {
             String value = values[i];
-            if (value != null && !encoder.canEncode(value)) {
+            if (value != null && hasHalfPair(value)) {
                 throw new UsageException(
                         "value " + i + " holds half of a surrogate pair; cut text only between code points");
             }
             encoded[i] = value == null ? null : value.getBytes(StandardCharsets.UTF_8);
         }
         return ofBytes(Arrays.asList(encoded));
+    }
+
+    /** A whole pair is one code point, so a code point that is a surrogate stands alone. */
+    private static boolean hasHalfPair(String text) {
+        for (int i = 0, point; i < text.length(); i += Character.charCount(point)) {
+            point = text.codePointAt(i);
+            if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** A copy of some values, any of which may be null. */
