@@ -232,20 +232,37 @@ class CompactionTest {
         compact(sorted).writeTo(output);
         MetadataCheck.readChecked(output, List.of(OrderBy.ascending(0))).assertSameRows(ids(0, 20));
 
-        byte[] bytes = Files.readAllBytes(sorted);
-        FileMetaData footer = ParquetJava.footer(sorted);
+        compact(reverseRowGroups(sorted)).ifExists(IfExists.REPLACE).writeTo(output);
+
+        MetadataCheck.readChecked(output, List.of());
+        assertThat(ids(output)).startsWith(10, 11).endsWith(8, 9);
+    }
+
+    @Test
+    void aLoneFileKeepsItsRowOrderWhereItsFirstKeyTiesAcrossRowGroups() throws IOException {
+        Table table = Table.flat("required int32 day; required int32 id;", 20, row -> int32(1), row -> int32(row));
+        Path sorted = folder.resolve("sorted.parquet");
+        Marquetry.read(write(table, lake.resolve("0.parquet")))
+                .sortBy(SortKey.ascending("day"), SortKey.ascending("id"))
+                .rowGroupRows(10)
+                .writeTo(sorted);
+
+        compact(reverseRowGroups(sorted)).writeTo(output);
+
+        MetadataCheck.readChecked(output, List.of(OrderBy.ascending(0)));
+        assertThat(ids(output)).startsWith(10, 11).endsWith(8, 9);
+    }
+
+    private static Path reverseRowGroups(Path file) throws IOException {
+        byte[] bytes = Files.readAllBytes(file);
+        FileMetaData footer = ParquetJava.footer(file);
         Collections.reverse(footer.row_groups);
         ByteArrayOutputStream swapped = new ByteArrayOutputStream();
         swapped.write(bytes, 0, ParquetJava.footerStart(bytes));
         Util.writeFileMetaData(footer, swapped);
         swapped.write(int32(swapped.size() - ParquetJava.footerStart(bytes)));
         swapped.write(text("PAR1"));
-        compact(Files.write(sorted, swapped.toByteArray()))
-                .ifExists(IfExists.REPLACE)
-                .writeTo(output);
-
-        MetadataCheck.readChecked(output, List.of());
-        assertThat(ids(output)).startsWith(10, 11).endsWith(8, 9);
+        return Files.write(file, swapped.toByteArray());
     }
 
     @Test

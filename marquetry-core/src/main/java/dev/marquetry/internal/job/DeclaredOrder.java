@@ -18,10 +18,18 @@ import java.util.List;
 
 /**
  * The order that a compaction keeps. Files that all declare one are merged in it. A lone file keeps its rows where they
- * are, so its claim, which covers only each row group, is taken up only if its row groups also follow one another.
+ * are, so its claim, which covers only each row group, is taken up only as far as its row groups follow one another.
  */
 final class DeclaredOrder {
     private DeclaredOrder() {}
+
+    /** How two neighbouring row groups meet in the first key. */
+    private enum Boundary {
+        APART,
+        /** Their statistics cannot show whether the later keys continue across it. */
+        TIED,
+        OUT_OF_ORDER
+    }
 
     static List<SortingColumn> of(Dataset dataset, Resources resources) {
         List<SortingColumn> order = new ArrayList<>();
@@ -37,51 +45,56 @@ final class DeclaredOrder {
         }
         try (Arena arena = resources.budget().open();
                 InputFile file = resources.storage().open(dataset.files().get(0).entry())) {
-            return rowGroupsFollow(Footer.read(file, arena), arena) ? order : List.of();
+            return heldThroughout(order, Footer.read(file, arena), arena);
         }
     }
 
-    private static boolean rowGroupsFollow(Footer footer, Arena arena) {
+    private static List<SortingColumn> heldThroughout(List<SortingColumn> order, Footer footer, Arena arena) {
+        boolean tied = false;
         int previous = -1;
         for (int rowGroup = 0; rowGroup < footer.rowGroupCount(); rowGroup++) {
             if (footer.rowCount(rowGroup) > 0) {
                 SortingColumn key = footer.sortingColumns(rowGroup).get(0);
                 Column column = footer.schema().column(key.column());
-                if (previous >= 0
-                        && !follows(
+                Boundary boundary = previous < 0
+                        ? Boundary.APART
+                        : between(
                                 footer.chunk(previous, key.column()),
                                 footer.chunk(rowGroup, key.column()),
                                 column,
                                 key,
-                                arena)) {
-                    return false;
+                                arena);
+                if (boundary == Boundary.OUT_OF_ORDER) {
+                    return List.of();
                 }
+                tied |= boundary == Boundary.TIED;
                 previous = rowGroup;
             }
         }
-        return true;
+        return tied ? List.of(order.get(0)) : order;
     }
 
-    private static boolean follows(
+    private static Boundary between(
             ChunkMetadata earlier, ChunkMetadata later, Column column, SortingColumn key, Arena parent) {
         Statistics first = earlier.statistics();
         Statistics second = later.statistics();
         if (first == null || second == null) {
-            return false;
+            return Boundary.OUT_OF_ORDER;
         }
         // Where the nulls go, a chunk of only nulls may stand beside any; on the other side there must be none.
         if (key.nullsFirst() ? first.nullCount() == earlier.valueCount() : second.nullCount() == later.valueCount()) {
-            return true;
+            return (key.nullsFirst() ? second : first).nullCount() == 0 ? Boundary.APART : Boundary.TIED;
         }
         byte[] end = key.descending() ? first.min() : first.max();
         byte[] start = key.descending() ? second.max() : second.min();
         if (end == null || start == null || (key.nullsFirst() ? second : first).nullCount() != 0) {
-            return false;
+            return Boundary.OUT_OF_ORDER;
         }
         try (Arena arena = parent.open()) {
             Vector left = Vector.of(StoredBound.of(column, end, arena), arena);
             Vector right = Vector.of(StoredBound.of(column, start, arena), arena);
-            return new Key(0, column.order(), key.descending(), key.nullsFirst()).compare(left, 0, right, 0) <= 0;
+            int sign = new Key(0, column.order(), key.descending(), key.nullsFirst()).compare(left, 0, right, 0);
+            return sign < 0 ? Boundary.APART : sign == 0 ? Boundary.TIED : Boundary.OUT_OF_ORDER;
         }
     }
 }
